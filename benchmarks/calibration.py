@@ -18,7 +18,7 @@ from operator import itemgetter
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
 
 import certlang
-from certlang.core import budget, jit
+from certlang.runtime import budget, jit
 
 
 def evaluating(expression, bindings=""):

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 import certlang
-from certlang.core.fields import field
+from certlang.algebra.fields import field
 
 
 class Element:

@@ -18,13 +18,13 @@ from typing import Any
 
 from certlang.api import opened
 from certlang.compression.driver import compress
-from certlang.core.budget import Budget
-from certlang.core.errors import Stop
-from certlang.core.family import Family
-from certlang.core.text import number_text
 from certlang.expanders.gram import Gram
 from certlang.formats.files import open_members
 from certlang.formats.writers import write
+from certlang.problems.family import Family
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Stop
+from certlang.values.text import number_text
 
 
 def problem_of(entry: dict[str, Any]) -> str:

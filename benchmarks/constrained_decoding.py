@@ -18,12 +18,12 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import certlang
-from certlang.bench.constraint import llguidance_grammar
-from certlang.bench.prompts import prompt_for
-from certlang.core.errors import Stop
-from certlang.lang.parse import parse_certificate
-from certlang.lang.syntax import Answer
-from certlang.problem import find_problem
+from certlang.models.constraint import llguidance_grammar
+from certlang.models.prompts import prompt_for
+from certlang.request import find_problem
+from certlang.runtime.errors import Stop
+from certlang.syntax.parse import parse_certificate
+from certlang.syntax.tree import Answer
 
 PROBLEMS = ["sidon(n=50)", "lineq(a=1, b=1, n=40)", "labs(N=7)", "schur(k=2)"]
 

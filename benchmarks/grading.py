@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 
 import certlang
-from certlang.core.slices import cores
+from certlang.runtime.slices import cores
 
 PROSE = "Let me think about this. I tried a greedy search, and then improved it by hand.\n\n"
 

@@ -16,7 +16,7 @@ from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SOURCES = "families/**/*.py", "expanders/*.py", "certlang/core/*.py"
+SOURCES = "families/**/*.py", "expanders/**/*.py", "certlang/**/*.py"
 TESTS = "tests/rules", "tests/expanders", "tests/test_verdicts.py"
 MUTANT_VALUES = {"# hypothesis": False, "# suffices": True}
 SECONDS = 900

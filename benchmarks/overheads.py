@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 import certlang
-from certlang.lang.program import evaluate_text
-from certlang.problem import find_problem
+from certlang.interpreter.program import evaluate_text
+from certlang.request import find_problem
 
 # For each family: a usual problem, and one whose answer is about ten times as long.
 GROWTH = [

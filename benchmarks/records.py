@@ -7,10 +7,10 @@ from pathlib import Path
 from statistics import mean
 
 import certlang
-from certlang.core.text import number_text
 from certlang.exam.export import exam_answer
 from certlang.exam.suite import Instance, instances
 from certlang.records.store import records
+from certlang.values.text import number_text
 
 PAGE = Path(__file__).parents[1] / "docs" / "records.md"
 MODELS = json.loads(Path(__file__).with_name("best_model_entries.json").read_text("utf-8"))

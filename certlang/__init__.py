@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from certlang.api import check, compress, expand
-    from certlang.bench.grading import grade
-    from certlang.bench.rewards import Reward, reward
-    from certlang.core.errors import Stop
-    from certlang.core.verdict import Verdict
     from certlang.exam.verify import verify
     from certlang.families.declared import add_path as add_families
+    from certlang.models.grading import grade
+    from certlang.models.rewards import Reward, reward
+    from certlang.problems.verdict import Verdict
     from certlang.records.construct import construct
+    from certlang.runtime.errors import Stop
 
-__version__ = "0.1.0"
+# An install puts grammar/, families/, expanders/ and examples/ inside this package. In a clone
+# they stand beside it.
+if not os.path.exists(os.path.join(__path__[0], "grammar", "__init__.py")):
+    __path__.append(os.path.dirname(__path__[0]))
+
+__version__ = "0.2.0"
 __all__ = [
     "Reward",
     "Stop",
@@ -32,16 +38,16 @@ __all__ = [
 
 # Each name is imported on first use, so that a command loads only what it needs.
 _HOMES = {
-    "Reward": "bench.rewards",
-    "Stop": "core.errors",
-    "Verdict": "core.verdict",
+    "Reward": "models.rewards",
+    "Stop": "runtime.errors",
+    "Verdict": "problems.verdict",
     "add_families": "families.declared:add_path",
     "check": "api",
     "compress": "api",
     "construct": "records.construct",
     "expand": "api",
-    "grade": "bench.grading",
-    "reward": "bench.rewards",
+    "grade": "models.grading",
+    "reward": "models.rewards",
     "verify": "exam.verify",
 }
 

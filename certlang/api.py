@@ -8,16 +8,16 @@ from functools import partial
 from numbers import Real
 from typing import Any
 
-from certlang.core.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, Budget, Progress
-from certlang.core.errors import Malformed
-from certlang.core.family import Claim, Family
-from certlang.core.form import Form
-from certlang.core.text import show
-from certlang.core.values import Array
-from certlang.core.verdict import Verdict
+from certlang.problems.family import Claim, Family
+from certlang.problems.verdict import Verdict
 from certlang.prove import STOPS, as_stop, judge
+from certlang.runtime.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, Budget, Progress
+from certlang.runtime.errors import Malformed
 from certlang.sources import load
 from certlang.standing import standing
+from certlang.values.form import Form
+from certlang.values.text import show
+from certlang.values.types import Array
 
 
 def check(

@@ -5,9 +5,9 @@ from __future__ import annotations
 from base64 import b64encode
 from html import escape
 
-from certlang.core.extras import MissingExtra
-from certlang.core.verdict import Verdict
+from certlang.problems.verdict import Verdict
 from certlang.render import verdict_text
+from certlang.runtime.extras import MissingExtra
 
 
 def verdict_html(verdict: Verdict) -> str:

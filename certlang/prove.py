@@ -8,13 +8,13 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from certlang.core.budget import Budget, charge, current
-from certlang.core.errors import FamilyFault, Malformed, Stop, Undecided
-from certlang.core.family import Claim, Expectation, Family, Rule
-from certlang.core.form import Form
-from certlang.core.text import printing_steps, show
-from certlang.core.values import Irrational, kind_of
-from certlang.core.verdict import Proof, Refutation, Verdict
+from certlang.problems.family import Claim, Expectation, Family, Rule
+from certlang.problems.verdict import Proof, Refutation, Verdict
+from certlang.runtime.budget import Budget, charge, current
+from certlang.runtime.errors import FamilyFault, Malformed, Stop, Undecided
+from certlang.values.form import Form
+from certlang.values.text import printing_steps, show
+from certlang.values.types import Irrational, kind_of
 
 # Below this, the choice costs more than it saves, and a rule's proof is the better one to read.
 _ALWAYS_WORTH_TRYING = 50_000_000

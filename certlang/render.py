@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 
-from certlang.core.budget import STEPS_PER_SECOND
-from certlang.core.errors import Span
-from certlang.core.text import cut, number_text, show
-from certlang.core.verdict import Proof, Standing, Verdict
+from certlang.problems.verdict import Proof, Standing, Verdict
+from certlang.runtime.budget import STEPS_PER_SECOND
+from certlang.runtime.errors import Span
+from certlang.values.text import cut, number_text, show
 
 _COLOURS = {"valid": "1;32", "invalid": "1;31", "malformed": "1;35", "undecided": "1;33"}
 _MARGIN_COLOUR = "34"

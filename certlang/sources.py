@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from certlang.core.errors import Malformed
-from certlang.core.family import Claim, Family
-from certlang.core.values import plain_array
 from certlang.families import BUILT_IN, make_problem
-from certlang.problem import ProblemRequest, request
+from certlang.problems.family import Claim, Family
+from certlang.request import ProblemRequest, request
+from certlang.runtime.errors import Malformed
+from certlang.values.types import plain_array
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -84,7 +84,7 @@ def _only_member(source: os.PathLike[str] | bytes, member: str | None) -> Member
 
 
 def _certificate(text: str, asked: ProblemRequest | None) -> Claim:
-    from certlang.lang.program import run_certificate
+    from certlang.interpreter.program import run_certificate
 
     if len(text) < 300 and _FILE_NAME.fullmatch(text):
         hint = "a string is read as certificate text; to name a file, pass a pathlib.Path"

@@ -8,11 +8,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from certlang.core.family import Family
-from certlang.core.values import Irrational, rational
-from certlang.core.verdict import Standing, Verdict
 from certlang.exam.suite import Instance, instance_of
 from certlang.families import BUILT_IN, make_problem
+from certlang.problems.family import Family
+from certlang.problems.verdict import Standing, Verdict
+from certlang.values.types import Irrational, rational
 
 
 def standing(verdict: Verdict) -> Standing | None:

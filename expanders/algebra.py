@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.containers import make_set
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.unfolded import charge_walk
-from certlang.core.values import BYTES_PER_MEMBER, Set, Value, members, range_size
 from certlang.expanders import base, product
 from certlang.expanders.operands import as_integer, holds_numbers, operand
 from certlang.expanders.union import Union
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.containers import make_set
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import BYTES_PER_MEMBER, Set, Value, members, range_size
+from certlang.values.unfolded import charge_walk
 
 
 def multiply(left: Value, right: Value) -> Form:

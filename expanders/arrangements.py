@@ -8,16 +8,16 @@ from math import comb
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.costs import divide_steps
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array, Value
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.operands import point_or_points
+from certlang.runtime.budget import charge
+from certlang.runtime.costs import divide_steps
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
 
 _WHAT = "listing arrangements"
 

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed, Stop
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array, Value
 from certlang.expanders import layout
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed, Stop
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
 
 if TYPE_CHECKING:
-    from certlang.core.fields import Field
+    from certlang.algebra.fields import Field
 
 Answer = TypeVar("Answer")
 Rewrite = Callable[[Form], Form]

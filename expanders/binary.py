@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.values import Array
+from certlang.runtime.budget import charge, hold
+from certlang.values.types import Array
 
 _WHAT = "working with sign patterns"
 

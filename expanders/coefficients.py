@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.form import Form
-from certlang.core.modular import from_digits
-from certlang.core.points import Points, require_characteristic
-from certlang.core.values import Array
+from certlang.algebra.modular import from_digits
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
+from certlang.runtime.budget import charge
+from certlang.values.form import Form
+from certlang.values.points import Points, require_characteristic
+from certlang.values.types import Array
 
 
 def over_prime(form: Form, prime: int) -> Form:

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.labels import label_keys
-from certlang.core.text import show
-from certlang.core.values import Array, Packed, Value, is_set, kind_of, members
-from certlang.core.verdict import Refutation
 from certlang.expanders import layout
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.labels import label_keys
+from certlang.values.text import show
+from certlang.values.types import Array, Packed, Value, is_set, kind_of, members
 
 _WHAT = "reading a colouring"
 

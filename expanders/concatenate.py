@@ -7,17 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.modular import Residues, to_digits
-from certlang.core.points import Points, point_rows
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value
+from certlang.algebra.modular import Residues, to_digits
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.operands import operand
 from certlang.expanders.span import Span
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points, point_rows
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value
 
 _WHAT = "listing a concatenation"
 

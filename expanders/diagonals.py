@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.modular import dtype_below
-from certlang.core.points import Points
-from certlang.core.values import Array, Value
+from certlang.algebra.modular import dtype_below
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.interval import Interval
 from certlang.expanders.numerals import Numerals
 from certlang.expanders.operands import as_integer, integers
 from certlang.expanders.window import Window, window
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
 
 _WHAT = "listing diagonals"
 

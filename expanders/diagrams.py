@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from certlang.core.budget import charge, reserve
-from certlang.core.costs import multiply_steps
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import multiply_steps
 
 Diagram: TypeAlias = dict[int, int]
 WHAT = "counting the points that sets share"

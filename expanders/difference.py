@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from certlang.core.budget import charge, hold
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array
 from certlang.expanders import base
 from certlang.expanders.subset import Subset
 from certlang.expanders.union import Union
+from certlang.runtime.budget import charge, hold
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array
 
 
 class Difference(Subset):

@@ -8,16 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.fields import Field
-from certlang.core.points import Points
-from certlang.core.polynomials import Polynomial, trace
-from certlang.core.text import show
-from certlang.core.values import Array, Value, kind_of
+from certlang.algebra.fields import Field
+from certlang.algebra.polynomials import Polynomial, trace
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander
 from certlang.expanders.operands import as_field
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.points import Points
+from certlang.values.text import show
+from certlang.values.types import Array, Value, kind_of
 
 _STEPS_PER_CALL = 2000
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.costs import gcd_steps, multiply_steps
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points, point_rows
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value, is_set, kind_of, rational
-from certlang.core.verdict import Refutation
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.costs import gcd_steps, multiply_steps
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points, point_rows
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value, is_set, kind_of, rational
 
 _WHAT = "factoring the Gram matrix"
 
@@ -102,7 +102,7 @@ class Gram(Form):
         return len(self.matrix)
 
     def expand(self) -> Points:
-        from certlang.core.surds import sqrt
+        from certlang.algebra.surds import sqrt
 
         if self.dimension is None:
             hint = "write `answer gram(M)`, for kissing or kissing_theta"

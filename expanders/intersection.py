@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array
 from certlang.expanders import base, layout
 from certlang.expanders.base import Shape
 from certlang.expanders.subset import Subset
+from certlang.runtime.budget import charge, hold
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array
 
 
 class Intersection(Subset):

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points
-from certlang.core.values import Array, Value, range_size
 from certlang.expanders import layout
 from certlang.expanders.base import Expander, Shape
+from certlang.runtime.budget import charge
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points
+from certlang.values.types import Array, Value, range_size
 
 
 class Interval(Expander):

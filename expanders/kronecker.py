@@ -8,14 +8,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.unfolded import charge_walk
-from certlang.core.values import STEPS_PER_MEMBER, Value
 from certlang.expanders.schemes import SchemeProduct, read_scheme
 from certlang.expanders.squares import SquareProduct, Squares, read_squares
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import STEPS_PER_MEMBER, Value
+from certlang.values.unfolded import charge_walk
 
 Factor = TypeVar("Factor")
 

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.errors import Malformed
-from certlang.core.form import BLOCK_ROWS
-from certlang.core.modular import dtype_below
-from certlang.core.points import Points, as_points, point_rows
-from certlang.core.text import counted
-from certlang.core.values import Array, Value
+from certlang.algebra.modular import dtype_below
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import BLOCK_ROWS
+from certlang.values.points import Points, as_points, point_rows
+from certlang.values.text import counted
+from certlang.values.types import Array, Value
 
 if TYPE_CHECKING:
-    from certlang.core.fields import Field
-    from certlang.core.points import Fields
+    from certlang.algebra.fields import Field
+    from certlang.values.points import Fields
 
 CALL_STEPS = 10_000  # a few calls of NumPy on small arrays
 _BLOCK_ENTRIES = 1 << 21

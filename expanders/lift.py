@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.groups import Group
-from certlang.core.points import Points, as_points
-from certlang.core.text import show
-from certlang.core.values import Array, Set, Value, is_set, kind_of, members
+from certlang.algebra.groups import Group
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points
+from certlang.values.text import show
+from certlang.values.types import Array, Set, Value, is_set, kind_of, members
 
 _WHAT = "listing the edges"
 
@@ -124,7 +124,7 @@ def cayley(G: Value, generators: Value) -> Cayley:
 
 
 def lift(G: Value, darts: Value) -> Lift:
-    from certlang.core.labels import label_keys
+    from certlang.values.labels import label_keys
 
     group, triples = _group(G, "lift"), []
     for dart in members(darts, "a collection of darts"):

@@ -9,14 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.costs import divide_steps, multiply_steps
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.modular import integer_matmul, widened
-from certlang.core.points import Points
-from certlang.core.text import counted
-from certlang.core.values import Array, Value
+from certlang.algebra.modular import integer_matmul, widened
 from certlang.expanders import base, layout
 from certlang.expanders.arrangements import Arrangements
 from certlang.expanders.base import Expander, Shape
@@ -24,6 +17,13 @@ from certlang.expanders.interval import Interval, is_among
 from certlang.expanders.operands import as_integer, as_integers, operand
 from certlang.expanders.product import Product
 from certlang.expanders.union import Union
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.costs import divide_steps, multiply_steps
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted
+from certlang.values.types import Array, Value
 
 _WHAT = "reading numerals"
 Stage = tuple[list[int], int]

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certlang.core import containers
-from certlang.core.budget import charge, current, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points
-from certlang.core.text import show
-from certlang.core.unfolded import survey
-from certlang.core.values import (
+from certlang.expanders import base, layout, product
+from certlang.expanders.interval import Interval
+from certlang.runtime.budget import charge, current, hold
+from certlang.runtime.errors import Malformed
+from certlang.values import containers
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points
+from certlang.values.text import show
+from certlang.values.types import (
     Collection,
     Irrational,
     Packed,
@@ -27,11 +28,10 @@ from certlang.core.values import (
     members,
     range_size,
 )
-from certlang.expanders import base, layout, product
-from certlang.expanders.interval import Interval
+from certlang.values.unfolded import survey
 
 if TYPE_CHECKING:
-    from certlang.core.fields import Field
+    from certlang.algebra.fields import Field
 
 _SHORT_LIST = 64  # entries
 

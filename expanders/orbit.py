@@ -7,15 +7,17 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from certlang.core.arrays import distinct_rows
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.maps import Affine, Perm
-from certlang.core.points import Points, as_points
-from certlang.core.text import show
-from certlang.core.unfolded import charge_walk
-from certlang.core.values import (
+from certlang.algebra.maps import Affine, Perm
+from certlang.expanders import base, layout
+from certlang.expanders.base import Expander
+from certlang.expanders.operands import all_numbers, is_number, operand
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.arrays import distinct_rows
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points
+from certlang.values.text import show
+from certlang.values.types import (
     Array,
     List,
     Packed,
@@ -27,9 +29,7 @@ from certlang.core.values import (
     kind_of,
     members,
 )
-from certlang.expanders import base, layout
-from certlang.expanders.base import Expander
-from certlang.expanders.operands import all_numbers, is_number, operand
+from certlang.values.unfolded import charge_walk
 
 _WHAT = "closing an orbit"
 Step = Callable[[Array], Array | None]

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certlang.core.points import Points, as_points
-from certlang.core.values import Array
 from certlang.expanders import base, layout
 from certlang.expanders.base import Shape
 from certlang.expanders.function_form import FunctionForm
 from certlang.expanders.product import exact_product
+from certlang.values.points import Points, as_points
+from certlang.values.types import Array
 
 _WHAT = "listing a paraboloid"
 

@@ -8,14 +8,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.costs import multiply_steps, power_steps
-from certlang.core.errors import Stop
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array, Value
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.costs import multiply_steps, power_steps
+from certlang.runtime.errors import Stop
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
 
 Run: TypeAlias = tuple[tuple[Form, int], ...]
 """Forms in a row, each with the number of its copies, which is at least 1."""

@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.fields import Element, Field
-from certlang.core.points import Points, flatten
-from certlang.core.polynomials import Polynomial
-from certlang.core.quadratic import affine_zero, is_square, symmetric_matrix
-from certlang.core.values import Array, Value, kind_of
+from certlang.algebra.fields import Element, Field
+from certlang.algebra.polynomials import Polynomial
+from certlang.algebra.quadratic import affine_zero, is_square, symmetric_matrix
 from certlang.expanders import base, layout
 from certlang.expanders.base import Shape
 from certlang.expanders.function_form import FunctionForm
 from certlang.expanders.operands import is_number
 from certlang.expanders.product import exact_product
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.points import Points, flatten
+from certlang.values.types import Array, Value, kind_of
 
 _WHAT = "listing a quadric"
 

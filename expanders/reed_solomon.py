@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.fields import Field
-from certlang.core.values import Array, Value, members
+from certlang.algebra.fields import Field
 from certlang.expanders import base, layout
 from certlang.expanders.base import Shape
 from certlang.expanders.operands import as_field, as_integer
 from certlang.expanders.product import exact_product
 from certlang.expanders.span import Span
+from certlang.runtime.budget import charge, hold
+from certlang.values.types import Array, Value, members
 
 
 class ReedSolomon(Span):

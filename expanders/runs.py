@@ -6,13 +6,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.form import Form
-from certlang.core.points import Points
 from certlang.expanders import base, layout
 from certlang.expanders.product import Product, Run, merged, run_of
 from certlang.expanders.union import Union
+from certlang.runtime.budget import charge
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points
 
 
 def run_width(run: Run) -> int:

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.costs import bits, fraction_steps, power_steps
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points, point_rows
-from certlang.core.text import counted, show
-from certlang.core.values import (
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.costs import bits, fraction_steps, power_steps
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points, point_rows
+from certlang.values.text import counted, show
+from certlang.values.types import (
     STEPS_PER_MEMBER,
     Array,
     Value,
@@ -30,7 +30,7 @@ from certlang.core.values import (
 )
 
 if TYPE_CHECKING:
-    from certlang.core.fields import Field
+    from certlang.algebra.fields import Field
 
 Shape = tuple[int, int, int]
 _NAMES = "UVW"

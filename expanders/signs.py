@@ -10,19 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.modular import widened
-from certlang.core.points import Points
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value
+from certlang.algebra.modular import widened
 from certlang.expanders import base, binary, layout
 from certlang.expanders.arrangements import Arrangements
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.operands import operand, point_or_points
 from certlang.expanders.product import Product
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value
 
 _WHAT = "changing signs"
 

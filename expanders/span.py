@@ -8,19 +8,19 @@ from math import gcd
 
 import numpy as np
 
-from certlang.core import linear
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.fields import Field, field
-from certlang.core.form import Form
-from certlang.core.modular import Residues
-from certlang.core.points import Points, point_rows, require_characteristic
-from certlang.core.text import show
-from certlang.core.values import Array, Value, kind_of
+from certlang.algebra import linear
+from certlang.algebra.fields import Field, field
+from certlang.algebra.modular import Residues
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.operands import as_integer
 from certlang.expanders.product import exact_product
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points, point_rows, require_characteristic
+from certlang.values.text import show
+from certlang.values.types import Array, Value, kind_of
 
 
 class Span(Expander):

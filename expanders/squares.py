@@ -8,16 +8,16 @@ from math import prod
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.costs import power_steps
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.labels import label_keys
-from certlang.core.modular import dtype_below
-from certlang.core.points import Points, as_points
-from certlang.core.text import counted, show
-from certlang.core.values import (
+from certlang.algebra.modular import dtype_below
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.costs import power_steps
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.labels import label_keys
+from certlang.values.points import Points, as_points
+from certlang.values.text import counted, show
+from certlang.values.types import (
     STEPS_PER_MEMBER,
     Array,
     Value,

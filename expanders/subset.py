@@ -6,13 +6,13 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
 
-from certlang.core.errors import Undecided
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array, Value
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.interval import Interval
+from certlang.runtime.errors import Undecided
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
 
 
 class Subset(Expander):

@@ -10,15 +10,15 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import BLOCK_ROWS, Form
-from certlang.core.points import Points
-from certlang.core.text import show
-from certlang.core.values import STEPS_PER_MEMBER, Array, Value, members
 from certlang.expanders import layout
 from certlang.expanders.colouring import colouring_of
 from certlang.expanders.operands import as_integer, as_integers
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values.form import BLOCK_ROWS, Form
+from certlang.values.points import Points
+from certlang.values.text import show
+from certlang.values.types import STEPS_PER_MEMBER, Array, Value, members
 
 _WHAT = "listing a template"
 

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array, Set, Value
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
+from certlang.runtime.budget import charge, hold
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Set, Value
 
 
 class Union(Expander):

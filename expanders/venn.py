@@ -13,11 +13,6 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.costs import multiply_steps
-from certlang.core.form import Form
-from certlang.core.points import Points
 from certlang.expanders import base, layout, runs
 from certlang.expanders.diagrams import WHAT, Diagram, add_products, bits, linked, mapped
 from certlang.expanders.difference import Difference
@@ -25,6 +20,11 @@ from certlang.expanders.intersection import Intersection
 from certlang.expanders.product import Product, Run, form_of, run_of
 from certlang.expanders.subset import Subset
 from certlang.expanders.union import Union
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.costs import multiply_steps
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points
 
 Work: TypeAlias = Generator[tuple[Run, ...], Diagram, Diagram]
 """Yields the sets whose diagram it needs, in place of recursion, which would overflow the stack."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 
-from certlang.core.form import Form
-from certlang.core.values import Value
 from certlang.expanders import base
 from certlang.expanders.base import Shape
 from certlang.expanders.intersection import Intersection
 from certlang.expanders.interval import Interval
 from certlang.expanders.numerals import Numerals, Tally
+from certlang.values.form import Form
+from certlang.values.types import Value
 
 
 class Window(Intersection):

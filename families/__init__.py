@@ -8,10 +8,10 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
-from certlang.core.errors import Malformed
-from certlang.core.family import Family
-from certlang.core.text import cut
-from certlang.core.values import Value
+from certlang.problems.family import Family
+from certlang.runtime.errors import Malformed
+from certlang.values.text import cut
+from certlang.values.types import Value
 
 BUILT_IN = {
     "capset": "apfree:Capset",

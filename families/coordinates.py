@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.costs import bits, divide_steps
-from certlang.core.errors import Malformed
-from certlang.core.points import as_points, point_rows
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Irrational, Value, is_set
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import bits, divide_steps
+from certlang.runtime.errors import Malformed
+from certlang.values.points import as_points, point_rows
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Irrational, Value, is_set
 
 if TYPE_CHECKING:
     from decimal import Context, Decimal

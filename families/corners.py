@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certlang.core.budget import charge, current, reserve
-from certlang.core.family import Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.modular import widened
-from certlang.core.slices import first_witness
-from certlang.core.text import counted, show
-from certlang.core.values import Array
-from certlang.core.verdict import Refutation
+from certlang.algebra.modular import widened
 from certlang.families.kernels import pairs
 from certlang.families.sets import SetFamily, Word
+from certlang.problems.family import Rule, require_integer
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge, current, reserve
+from certlang.runtime.slices import first_witness
+from certlang.values.form import Form
+from certlang.values.text import counted, show
+from certlang.values.types import Array
 
 _WHAT = "searching for a corner"
 _CHUNK_WORDS = 1 << 16

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import show
-from certlang.core.values import (
+from certlang.expanders.layout import renumbered
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import show
+from certlang.values.types import (
     Array,
     Collection,
     Packed,
@@ -23,7 +24,6 @@ from certlang.core.values import (
     members,
     order_key,
 )
-from certlang.expanders.layout import renumbered
 
 _WHAT = "reading the labels"
 _GROUPS = (tuple, list, str, set, frozenset, range, np.ndarray, Packed, Stream, Collection)
@@ -47,7 +47,7 @@ def labelled(value: Value, noun: str) -> Labelled:
     if table is not None:
         numbers, labels = renumbered(table.ravel())
         return Labelled(numbers, np.full(len(table), table.shape[1]), labels)
-    from certlang.core.labels import label_keys
+    from certlang.values.labels import label_keys
 
     groups = [_group(group, noun) for group in members(value)]
     sizes = np.fromiter(map(len, groups), np.int64, len(groups))

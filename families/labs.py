@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.errors import Malformed
-from certlang.core.family import Family, require_integer
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points, point_rows
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Exact, Value, is_set, kind_of, rational
-from certlang.core.verdict import Proof
+from certlang.problems.family import Family, require_integer
+from certlang.problems.verdict import Proof
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points, point_rows
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Exact, Value, is_set, kind_of, rational
 
 _WHAT = "correlating the sequence"
 _LONGEST = 1 << 30  # `correlations` is exact up to here

@@ -10,16 +10,16 @@ from math import gcd
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.costs import divide_steps, gcd_steps
-from certlang.core.family import Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.modular import charge_entries, widened
-from certlang.core.text import counted, show
-from certlang.core.values import Array
-from certlang.core.verdict import Refutation
+from certlang.algebra.modular import charge_entries, widened
 from certlang.families.kernels import pairs
 from certlang.families.sets import SetFamily, Word
+from certlang.problems.family import Rule, require_integer
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import divide_steps, gcd_steps
+from certlang.values.form import Form
+from certlang.values.text import counted, show
+from certlang.values.types import Array
 
 _WHAT = "searching pairs of integers for a solution"
 _SLOTS_PER_MEMBER = 128
@@ -170,7 +170,7 @@ def _membership(members: Array, left: Array, right: Array) -> tuple[Array, Array
         table = np.zeros(int(members[-1]) + 2, bool)
         table[members.astype(np.int64)] = True
         return table, left.astype(np.int64), right.astype(np.int64)
-    from certlang.core.primes import is_prime
+    from certlang.algebra.primes import is_prime
 
     # The prime depends on the set, so that no regular set crowds into a few slots.
     size += zlib.crc32((members % ((1 << 61) - 1)).astype(np.int64).tobytes()) % size

@@ -8,17 +8,17 @@ from typing import cast
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.family import Family, Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value, members
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.colouring import Colouring, colouring_of, is_classes
 from certlang.expanders.template import Template
 from certlang.families.kernels.sums import first_sum, sum_steps
+from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value, members
 
 
 class Coloured(Form):

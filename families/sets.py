@@ -8,18 +8,18 @@ from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.containers import iterate, make_set
-from certlang.core.errors import Malformed
-from certlang.core.family import Family, Rule
-from certlang.core.form import Form
-from certlang.core.points import Points, as_form, point_rows
-from certlang.core.text import counted, cut, show
-from certlang.core.values import Array, Collection, Set, Stream, Value, members
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders import base
 from certlang.expanders.subset import Subset
+from certlang.problems.family import Family, Rule
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.containers import iterate, make_set
+from certlang.values.form import Form
+from certlang.values.points import Points, as_form, point_rows
+from certlang.values.text import counted, cut, show
+from certlang.values.types import Array, Collection, Set, Stream, Value, members
 
 Word: TypeAlias = tuple[int, ...]
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certlang.core.family import Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.modular import charge_entries, widened
-from certlang.core.text import counted, show, word_text
-from certlang.core.values import Array
-from certlang.core.verdict import Refutation
+from certlang.algebra.modular import charge_entries, widened
 from certlang.families.kernels.neighbours import confusable_steps, first_confusable, within_one
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
+from certlang.problems.family import Rule, require_integer
+from certlang.problems.verdict import Refutation
+from certlang.values.form import Form
+from certlang.values.text import counted, show, word_text
+from certlang.values.types import Array
 
 
 @dataclass(frozen=True)

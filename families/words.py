@@ -9,16 +9,16 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.errors import Malformed
-from certlang.core.family import Rule
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points, point_rows
-from certlang.core.text import show
-from certlang.core.values import Array, Value
 from certlang.expanders import base
 from certlang.expanders.coefficients import over_prime
 from certlang.families.sets import SetFamily, Word, rows_at
+from certlang.problems.family import Rule
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points, point_rows
+from certlang.values.text import show
+from certlang.values.types import Array, Value
 
 
 class WordFamily(SetFamily):

@@ -1,4 +1,4 @@
-"""Writes certlang/core/conway.json from galois, which holds Frank Luebeck's Conway polynomials.
+"""Writes certlang/algebra/conway.json from galois, which holds Frank Luebeck's Conway polynomials.
 
 The file spares a check the import of galois for all the fields that are in common use.
 """
@@ -7,7 +7,7 @@ import json
 
 import galois
 
-from certlang.core.extensions import CONWAY_FILE
+from certlang.algebra.extensions import CONWAY_FILE
 
 LARGEST_PRIME = 1024
 

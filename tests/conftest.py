@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from certlang.core import jit
+from certlang.runtime import jit
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

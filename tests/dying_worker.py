@@ -2,7 +2,7 @@
 
 import os
 
-from certlang.bench import batch
+from certlang.models import batch
 
 grade_chunk = batch._grade_chunk
 

@@ -2,9 +2,9 @@
 
 import re
 
-from certlang.lang import builtins
-from certlang.lang.tables import reference_parser
-from certlang.lang.tokens import TABLES
+from certlang.interpreter import builtins
+from certlang.syntax.tables import reference_parser
+from certlang.syntax.tokens import TABLES
 
 STRAYS = [*TABLES["words"], *"\"'\\#\0\ufeff\u2212$", '"""', "0", "-1", "007", "9" * 30]
 

@@ -3,7 +3,7 @@
 import re
 
 import certlang
-from certlang.core.text import number_text
+from certlang.values.text import number_text
 
 MARK = re.compile(r"#=> *(valid|invalid|malformed|undecided)\b *(.*)")
 

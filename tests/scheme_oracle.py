@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 
-from certlang.core.fields import field
+from certlang.algebra.fields import field
 
 _A, _B, _C, _D = np.eye(4, dtype=int).reshape(4, 2, 2)
 STRASSEN = np.array(

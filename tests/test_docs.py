@@ -28,8 +28,8 @@ from certlang.cli.main import main
 from certlang.exam.verify import VARIANTS
 from certlang.families import declared
 from certlang.families.declared.reading import Definition
-from certlang.lang.parse import parse_certificate
-from certlang.lang.program import evaluate_text
+from certlang.interpreter.program import evaluate_text
+from certlang.syntax.parse import parse_certificate
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

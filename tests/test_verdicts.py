@@ -13,7 +13,7 @@ from conftest import SHARED
 from marks import assert_marked_verdict
 
 import certlang
-from certlang.core.text import number_text
+from certlang.values.text import number_text
 
 HERE = Path(__file__).parent
 LABELLED = {

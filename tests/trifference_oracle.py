@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 
 from certlang.api import check
-from certlang.core.points import Points
 from certlang.expanders import base
 from certlang.families.trifference import Trifference
+from certlang.values.points import Points
 
 
 def separations(triple):

@@ -8,9 +8,9 @@ from certlang.advice import notation, shapes, values
 from certlang.advice.costs import suggest_a_form
 from certlang.advice.reading import Reading
 from certlang.advice.terms import name_the_terms
-from certlang.core.budget import Budget
-from certlang.core.verdict import Verdict
+from certlang.problems.verdict import Verdict
 from certlang.prove import STOPS
+from certlang.runtime.budget import Budget
 
 _SHARE_OF_BUDGET = 0.1
 _MOST_SECONDS = 0.5

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from certlang.advice.reading import Reading, called, name_of, operator_of, walk
-from certlang.core.text import in_series
-from certlang.lang import syntax as tree
-from certlang.lang.syntax import Node
+from certlang.syntax import tree
+from certlang.syntax.tree import Node
+from certlang.values.text import in_series
 
 _OF_WORDS = ("A * B", "A | B", "span", "orbit")
 # The forms for which each family has a rule.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from certlang.advice.reading import Reading, name_of, walk
-from certlang.lang import syntax as tree
+from certlang.syntax import tree
 
 
 def _range_in_set(reading: Reading) -> Iterator[str]:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from certlang.core.budget import charge
-from certlang.core.errors import Span
-from certlang.core.text import cut
-from certlang.core.values import Value
-from certlang.core.verdict import Verdict
 from certlang.families import make_problem
-from certlang.lang import syntax as tree
-from certlang.lang.parse import parse_certificate
-from certlang.lang.program import run_certificate
-from certlang.lang.syntax import Node
+from certlang.interpreter.program import run_certificate
+from certlang.problems.verdict import Verdict
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Span
+from certlang.syntax import tree
+from certlang.syntax.parse import parse_certificate
+from certlang.syntax.tree import Node
+from certlang.values.text import cut
+from certlang.values.types import Value
 
 _NODE_STEPS = 2000
 _WHAT = "explaining the verdict"

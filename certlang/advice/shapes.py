@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from certlang.advice.reading import Reading, called, operator_of
-from certlang.core.points import as_form
-from certlang.core.primes import prime_power
-from certlang.core.text import show
+from certlang.algebra.primes import prime_power
 from certlang.expanders.base import shape
 from certlang.families.words import padding_hint
-from certlang.lang import syntax as tree
-from certlang.lang.syntax import Node
+from certlang.syntax import tree
+from certlang.syntax.tree import Node
+from certlang.values.points import as_form
+from certlang.values.text import show
 
 _SPHERICAL = ("kissing", "kissing_theta")
 

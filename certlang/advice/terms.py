@@ -7,13 +7,13 @@ plain set, so its terms are evaluated again.
 from __future__ import annotations
 
 from certlang.advice.reading import Reading, called
-from certlang.core.budget import charge
-from certlang.core.family import Family
-from certlang.core.points import Points
-from certlang.core.text import in_series, jsonable
-from certlang.core.values import Value, members
-from certlang.lang import syntax as tree
-from certlang.lang.syntax import Node
+from certlang.problems.family import Family
+from certlang.runtime.budget import charge
+from certlang.syntax import tree
+from certlang.syntax.tree import Node
+from certlang.values.points import Points
+from certlang.values.text import in_series, jsonable
+from certlang.values.types import Value, members
 
 _MOST_TERMS = 50
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from certlang.advice.reading import Reading, called, name_of, operator_of
-from certlang.core.primes import is_prime, prime_power
-from certlang.core.text import show
-from certlang.lang import syntax as tree
-from certlang.lang.syntax import Node
+from certlang.algebra.primes import is_prime, prime_power
+from certlang.syntax import tree
+from certlang.syntax.tree import Node
+from certlang.values.text import show
 
 
 def _power_for_xor(reading: Reading) -> Iterator[str]:

@@ -15,9 +15,9 @@ from pathlib import Path
 from certlang.api import decide
 from certlang.cli import options
 from certlang.cli.output import UsageError, print_verdict, report_failure
-from certlang.core.errors import FamilyFault, Stop
-from certlang.core.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
 from certlang.formats.files import open_members
+from certlang.problems.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
+from certlang.runtime.errors import FamilyFault, Stop
 from certlang.sources import file_name, load_member
 
 _POLL_SECONDS = 0.2

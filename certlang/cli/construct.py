@@ -6,8 +6,8 @@ import argparse
 
 from certlang.cli import options
 from certlang.cli.output import progress_line
-from certlang.core.budget import DEFAULT_SECONDS
 from certlang.records.construct import construct
+from certlang.runtime.budget import DEFAULT_SECONDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

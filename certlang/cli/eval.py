@@ -9,20 +9,20 @@ from itertools import islice
 
 from certlang.cli import options
 from certlang.cli.output import report_failure
-from certlang.core.budget import charge, current
-from certlang.core.errors import Malformed, Stop, Undecided
-from certlang.core.form import Form
-from certlang.core.text import counted, number_text, printing_steps, show
-from certlang.core.unfolded import charge_walk
-from certlang.core.values import Collection, Packed, Value, Vec, kind_of
 from certlang.expanders.base import pieces
 from certlang.families import make_problem
-from certlang.lang import syntax as tree
-from certlang.lang.parse import parse_certificate
-from certlang.lang.program import evaluate_text, run_certificate
-from certlang.lang.tokens import tokens
-from certlang.lang.wide import unpacked
-from certlang.problem import find_problem
+from certlang.interpreter.program import evaluate_text, run_certificate
+from certlang.request import find_problem
+from certlang.runtime.budget import charge, current
+from certlang.runtime.errors import Malformed, Stop, Undecided
+from certlang.syntax import tree
+from certlang.syntax.parse import parse_certificate
+from certlang.syntax.tokens import tokens
+from certlang.values.form import Form
+from certlang.values.text import counted, number_text, printing_steps, show
+from certlang.values.types import Collection, Packed, Value, Vec, kind_of
+from certlang.values.unfolded import charge_walk
+from certlang.vectorize.wide import unpacked
 
 _SHOWN_MEMBERS = 10
 _SHOWN_CHARACTERS = 4000

@@ -49,8 +49,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _chosen(args: argparse.Namespace) -> list[dict[str, Any]]:
-    from certlang.bench.cases import choose
-    from certlang.bench.dataset import dataset_row
+    from certlang.models.cases import choose
+    from certlang.models.dataset import dataset_row
 
     load_families(args)
     suites = args.suite or ([] if args.problem else ["exam"])

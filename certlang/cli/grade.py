@@ -8,16 +8,16 @@ from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 
-from certlang.bench.batch import grade_lines, user_families
-from certlang.bench.cases import named_case
-from certlang.bench.replies.locate import STYLES
-from certlang.bench.results import Options
-from certlang.bench.stored import family_files, read_lines
 from certlang.cli import options
 from certlang.cli.output import UsageError
-from certlang.core.text import counted
 from certlang.families import declared
 from certlang.formats.atomic import replacing
+from certlang.models.batch import grade_lines, user_families
+from certlang.models.cases import named_case
+from certlang.models.replies.locate import STYLES
+from certlang.models.results import Options
+from certlang.models.stored import family_files, read_lines
+from certlang.values.text import counted
 
 _MOST_ERRORS_SHOWN = 5
 

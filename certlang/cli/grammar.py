@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 import sys
 
-from certlang.bench.cases import named_case
-from certlang.bench.constraint import llguidance_grammar
 from certlang.cli.options import add_families_option, load_families
+from certlang.models.cases import named_case
+from certlang.models.constraint import llguidance_grammar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

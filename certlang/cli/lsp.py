@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from certlang.cli import options
-from certlang.core.extras import require
-from certlang.core.jit import compiler
+from certlang.runtime.extras import require
+from certlang.runtime.jit import compiler
 
 _SECONDS = 2  # for each check while typing
 

@@ -85,7 +85,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"certlang {argv[0]}", description=command.__doc__)
     command.add_arguments(parser)
     args = parser.parse_intermixed_args(argv[1:])
-    from certlang.core.jit import compiler  # NumPy loads only after `start` has set its threads
+    from certlang.runtime.jit import compiler  # NumPy loads only after `start` has set its threads
 
     compiler.announce, compiler.short_lived = _announce_compiling, True
     return int(command.run(args))

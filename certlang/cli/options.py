@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from certlang.cli.output import UsageError, progress_line
-from certlang.core.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, Budget
-from certlang.core.family import Family
-from certlang.core.form import Form
+from certlang.problems.family import Family
+from certlang.runtime.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, Budget
+from certlang.values.form import Form
 
 _SIZE = re.compile(r"(\d+(?:\.\d+)?)\s*(?:([kmgt])i?)?(b?)", re.IGNORECASE)
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Any, TextIO
 
-from certlang.core.budget import Progress
-from certlang.core.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
+from certlang.problems.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
+from certlang.runtime.budget import Progress
 
 _QUIET_SECONDS = 0.7
 _REDRAW_SECONDS = 0.1
@@ -65,8 +65,8 @@ def progress_line() -> Iterator[Progress | None]:
 
 def report_failure(error: Exception, filename: str = "") -> int:
     """Say why a command could not go on, and give the exit code."""
-    from certlang.core.extras import MissingExtra
     from certlang.prove import STOPS, as_stop
+    from certlang.runtime.extras import MissingExtra
 
     if isinstance(error, STOPS):
         return print_verdict(Verdict.from_stop(as_stop(error)), filename, stream=sys.stderr)

@@ -9,13 +9,13 @@ from typing import Any
 
 from certlang.cli.options import add_families_option, load_families
 from certlang.cli.output import UsageError
-from certlang.core.budget import Budget
-from certlang.core.text import jsonable
 from certlang.families import BUILT_IN, declared, missing_parameters
 from certlang.families.declared.export import latex_document
 from certlang.families.declared.parameters import original
 from certlang.families.declared.reading import Definition
 from certlang.families.declared.selection import matcher, select
+from certlang.runtime.budget import Budget
+from certlang.values.text import jsonable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ import sys
 
 from certlang.cli.options import add_families_option, load_families
 from certlang.cli.output import UsageError, json_text
-from certlang.core.errors import Malformed
 from certlang.exam.prompts import case
 from certlang.exam.suite import instances
+from certlang.runtime.errors import Malformed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +35,8 @@ def run(args: argparse.Namespace) -> int:
     if is_exam and not args.style and not args.with_solution:
         row = case(instances()[args.problem])
     else:
-        from certlang.bench.cases import named_case
-        from certlang.bench.dataset import dataset_row
+        from certlang.models.cases import named_case
+        from certlang.models.dataset import dataset_row
 
         load_families(args)
         try:

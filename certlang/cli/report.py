@@ -10,21 +10,21 @@ from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from certlang.bench.prices import Price
-from certlang.bench.report import tables
-from certlang.bench.report.attempts import Attempt, attempts_of
-from certlang.bench.report.data import REPORT_KEY, as_data
-from certlang.bench.report.privacy import key_patterns, label
-from certlang.bench.report.scores import Entry, entries_of
-from certlang.bench.report.sources import graded_rows
-from certlang.bench.results import Options
 from certlang.cli.grade import add_grading_options, grading_options, report_errors
 from certlang.cli.options import positive_count
 from certlang.cli.output import UsageError
-from certlang.core.extras import require
-from certlang.core.text import counted
 from certlang.families.declared.selection import matcher
 from certlang.formats.atomic import replacing
+from certlang.models.prices import Price
+from certlang.models.report import tables
+from certlang.models.report.attempts import Attempt, attempts_of
+from certlang.models.report.data import REPORT_KEY, as_data
+from certlang.models.report.privacy import key_patterns, label
+from certlang.models.report.scores import Entry, entries_of
+from certlang.models.report.sources import graded_rows
+from certlang.models.results import Options
+from certlang.runtime.extras import require
+from certlang.values.text import counted
 
 _FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".tex": "latex", ".txt": "text"}
 
@@ -174,8 +174,8 @@ def _text(kind: str, entries: list[Entry], errors: list[str], asked: list[str] |
 def _page(
     entries: list[Entry], errors: list[str], options: Options, args: argparse.Namespace
 ) -> Iterable[bytes]:
-    from certlang.bench.report.drawings import draw, is_drawable
-    from certlang.bench.report.page import Contents, Page
+    from certlang.models.report.drawings import draw, is_drawable
+    from certlang.models.report.page import Contents, Page
 
     drawable = [attempt for entry in entries for attempt in entry.attempts if is_drawable(attempt)]
     can_draw = find_spec("matplotlib") is not None

@@ -7,14 +7,14 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from certlang.bench.cases import Case, choose
 from certlang.cli.output import UsageError
-from certlang.core.extras import require
-from certlang.core.text import counted, cut
 from certlang.families import declared
+from certlang.models.cases import Case, choose
+from certlang.runtime.extras import require
+from certlang.values.text import counted, cut
 
 if TYPE_CHECKING:
-    from certlang.bench.run.config import Settings
+    from certlang.models.run.config import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     for module in ("pydantic", "yaml", "anyio"):
         require(module, "run")
-    from certlang.bench.run.config import read_settings
+    from certlang.models.run.config import read_settings
 
     settings = read_settings(args.config)
     settings.output = args.output or settings.output
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if args.dry_run:
         return _print_prompts(settings, worded)
     _load_inspect()
-    from certlang.bench.run import runner
+    from certlang.models.run import runner
 
     unfinished = runner.run(settings, worded)
     _print_scores(settings.output, settings.budget)
@@ -77,7 +77,7 @@ def _load_inspect() -> None:
 def _worded(settings: Settings, cases: list[Case]) -> list[tuple[Case, str | None]]:
     if settings.reworded is None:
         return [(case, None) for case in cases]
-    from certlang.bench.run.reworded import read_reworded
+    from certlang.models.run.reworded import read_reworded
 
     statements = read_reworded(settings.reworded, cases) if settings.reworded.exists() else {}
     if missing := [case.text for case in cases if case.text not in statements]:
@@ -90,7 +90,7 @@ def _reword(settings: Settings, cases: list[Case]) -> int:
     if settings.reworded is None:
         raise UsageError("--reword needs the setting `reworded`, the file to write")
     _load_inspect()
-    from certlang.bench.run.runner import run_rewording
+    from certlang.models.run.runner import run_rewording
 
     lacking = run_rewording(settings, settings.models[0], cases, settings.reworded)
     print(f"{settings.reworded} has {len(cases) - lacking} of {counted(len(cases), 'statement')}")
@@ -98,7 +98,7 @@ def _reword(settings: Settings, cases: list[Case]) -> int:
 
 
 def _print_prompts(settings: Settings, worded: list[tuple[Case, str | None]]) -> int:
-    from certlang.bench.run.opening import opening
+    from certlang.models.run.opening import opening
 
     for case, reworded in worded:
         print(f"=== {cut(case.text, 200)}")

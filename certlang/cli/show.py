@@ -8,9 +8,9 @@ from pathlib import Path
 from certlang.api import decide
 from certlang.cli.options import add_source_options, budget_of, load_families, source_of
 from certlang.cli.output import UsageError, print_verdict
-from certlang.core.extras import require
 from certlang.formats.atomic import replacing
 from certlang.pictures import FORMATS, picture
+from certlang.runtime.extras import require
 from certlang.sources import load
 
 

@@ -17,7 +17,7 @@ from certlang.cli.output import UsageError
 from certlang.families import BUILT_IN, declared
 from certlang.families.declared.export import as_json, latex_document
 from certlang.families.declared.family import DeclaredFamily
-from certlang.problem import request
+from certlang.request import request
 
 _WIDTH = 88
 

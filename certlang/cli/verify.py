@@ -9,8 +9,8 @@ from typing import Any
 
 from certlang.cli import options
 from certlang.cli.output import UsageError, json_text
-from certlang.core.text import json_fault, jsonable
 from certlang.exam.verify import VARIANTS, verify
+from certlang.values.text import json_fault, jsonable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def _parse(text: str, what: str, long_integers: bool = False) -> Any:
 
 
 def _long_integer(digits: str) -> int:
-    from certlang.lang.literals import signed_value
+    from certlang.syntax.literals import signed_value
 
     return int(signed_value(digits))
 

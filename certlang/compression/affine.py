@@ -10,6 +10,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from certlang.algebra import linear
+from certlang.algebra.fields import Field, field
+from certlang.algebra.primes import is_prime
 from certlang.compression import literals
 from certlang.compression.automorphisms import Structure, automorphisms
 from certlang.compression.code import Code, call, field_named
@@ -17,10 +20,7 @@ from certlang.compression.generators import chosen, symmetries_among, with_power
 from certlang.compression.orbits import orbit_code
 from certlang.compression.rows import all_words, work
 from certlang.compression.search import ORBIT_BURDEN, Search
-from certlang.core import linear
-from certlang.core.fields import Field, field
-from certlang.core.primes import is_prime
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _MOST_INCIDENCES = 1 << 25  # of points and directions, to count the points on every hyperplane
 _MOST_ENTRIES = 1 << 18

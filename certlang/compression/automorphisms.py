@@ -13,7 +13,7 @@ import numpy as np
 
 from certlang.compression.rows import scrambled, variety, work
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _MOST_RUNS = 1500
 

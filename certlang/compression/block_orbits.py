@@ -23,7 +23,7 @@ from certlang.compression.near_symmetry import allowance, mended, near_maps
 from certlang.compression.permutations import permutation_code
 from certlang.compression.rows import distinct, without, work
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _MOST_COLUMNS = 64
 _MOST_POINTS = 2000

@@ -14,7 +14,7 @@ from certlang.compression.code import (
 )
 from certlang.compression.permutations import usual_permutations
 from certlang.compression.rows import RowSet, work
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 
 def block_list(tables: Sequence[Array], as_sets: bool = False) -> Code:

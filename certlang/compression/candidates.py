@@ -28,7 +28,7 @@ from certlang.compression import (
 from certlang.compression.code import Code, shortest
 from certlang.compression.rows import distinct
 from certlang.compression.search import Search, ranked
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 # Cheap ones come first, since the search may run out of steps.
 RECOGNISERS = (

@@ -11,7 +11,7 @@ from certlang.compression.code import Code, call
 from certlang.compression.rows import work
 from certlang.compression.search import Search, ranked
 from certlang.compression.sequences import Writer, mirrors, periods
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _WIDEST_TEMPLATE = 400
 

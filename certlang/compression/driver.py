@@ -10,15 +10,15 @@ from certlang.compression.candidates import RECOGNISERS, candidates
 from certlang.compression.code import NO_BREAK, Code, certificate
 from certlang.compression.objects import are_equal, tables_of
 from certlang.compression.search import Search, ranked
-from certlang.core.budget import DEFAULT_SECONDS, charge, current
-from certlang.core.errors import Malformed, Stop
-from certlang.core.family import Family
-from certlang.core.form import Form
-from certlang.core.text import in_series, show
-from certlang.core.unfolded import charge_walk
 from certlang.expanders.gram import Gram
 from certlang.families import BUILT_IN, make_problem
-from certlang.lang.program import run_certificate
+from certlang.interpreter.program import run_certificate
+from certlang.problems.family import Family
+from certlang.runtime.budget import DEFAULT_SECONDS, charge, current
+from certlang.runtime.errors import Malformed, Stop
+from certlang.values.form import Form
+from certlang.values.text import in_series, show
+from certlang.values.unfolded import charge_walk
 
 _IN_FULL = 1 << 60
 _SEARCH_SHARE = 0.4  # of what is left once the steps to verify a literal are set aside

@@ -11,7 +11,7 @@ import numpy as np
 from certlang.compression.code import Code
 from certlang.compression.rows import work
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _ENOUGH_AUTOMORPHISMS = 6
 _MOST_GENERATORS = 8

@@ -10,7 +10,7 @@ from certlang.compression import literals
 from certlang.compression.code import Code, call, comprehension
 from certlang.compression.rows import work
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _LONGEST_PERIOD = 2000
 

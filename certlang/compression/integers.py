@@ -11,7 +11,7 @@ from certlang.compression import literals
 from certlang.compression.code import MEET, RANGE, Code, call, operation, product
 from certlang.compression.rows import work
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _LARGEST_BASE = 2000
 _LARGEST_WORD_BASE = 200

@@ -17,7 +17,7 @@ from certlang.compression.code import (
 )
 from certlang.compression.permutations import cycles_of
 from certlang.compression.rows import distinct
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 
 def lifts(graph: Blocks, maps: Iterator[Array]) -> Iterator[Code]:

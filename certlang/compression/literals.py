@@ -9,8 +9,8 @@ import numpy as np
 
 from certlang.compression.code import NO_BREAK, RANGE, Code, comprehension, shortest
 from certlang.compression.rows import work
-from certlang.core.text import DIGITS, integer_text, number_text
-from certlang.core.values import Array, Value
+from certlang.values.text import DIGITS, integer_text, number_text
+from certlang.values.types import Array, Value
 
 _DIGIT_BYTES = np.frombuffer(DIGITS.encode(), np.uint8)
 _SHORT_STRING = 48

@@ -12,7 +12,7 @@ import numpy as np
 
 from certlang.compression.rows import RowSet, distinct, work
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _ATTEMPTS = 6
 _MOST_ENTRIES = 1 << 21  # in one step of the search

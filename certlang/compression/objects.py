@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.arrays import narrowed, row_keys
-from certlang.core.budget import charge
-from certlang.core.family import Family
-from certlang.core.values import Array
 from certlang.expanders.gram import Gram
 from certlang.formats.writers import as_array
+from certlang.problems.family import Family
+from certlang.runtime.budget import charge
+from certlang.values.arrays import narrowed, row_keys
+from certlang.values.types import Array
 
 _SEQUENCES = ("labs", "mols", "schur")
 _WHAT = "comparing the certificate with the answer"

@@ -17,7 +17,7 @@ from certlang.compression.near_symmetry import mended, near_maps
 from certlang.compression.permutations import permutation_code, usual_permutations
 from certlang.compression.rows import RowSet, work
 from certlang.compression.search import ORBIT_BURDEN, Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _MOST_ITEMS = 20_000
 _SHORTEST_ORBIT = 60 + ORBIT_BURDEN

@@ -9,7 +9,7 @@ import numpy as np
 from certlang.compression import literals
 from certlang.compression.code import Code, call, shortest
 from certlang.compression.rows import work
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _MANY_POINTS = 1000
 

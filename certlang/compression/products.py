@@ -18,7 +18,7 @@ from certlang.compression.rows import (
     work,
 )
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _BLOCK_COST = 14
 _MOST_BLOCKS = 64

@@ -7,13 +7,13 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from certlang.algebra import linear
+from certlang.algebra.fields import Field, field
+from certlang.algebra.primes import is_prime
 from certlang.compression.code import LOOSE, Code, call
 from certlang.compression.rows import all_words, distinct, work
 from certlang.compression.search import Search
-from certlang.core import linear
-from certlang.core.fields import Field, field
-from certlang.core.primes import is_prime
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 _LARGEST_SPACE = 1 << 21
 _WIDEST = 24

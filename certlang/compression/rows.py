@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.arrays import distinct_rows
-from certlang.core.budget import charge, reserve
-from certlang.core.values import Array
 from certlang.expanders.layout import counting_rows
+from certlang.runtime.budget import charge, reserve
+from certlang.values.arrays import distinct_rows
+from certlang.values.types import Array
 
 WHAT = "looking for structure"
 

@@ -12,9 +12,9 @@ import numpy as np
 from certlang.compression import literals
 from certlang.compression.code import SUM, Code, operation, union
 from certlang.compression.rows import distinct, keys, scrambled, without
-from certlang.core.budget import STALL_FACTOR, current
-from certlang.core.errors import Undecided
-from certlang.core.values import Array
+from certlang.runtime.budget import STALL_FACTOR, current
+from certlang.runtime.errors import Undecided
+from certlang.values.types import Array
 
 Recogniser: TypeAlias = Callable[["Search", Array, int | None], Iterable[Code]]
 """Offers expressions for distinct sorted rows, which are words if a modulus is given."""

@@ -7,12 +7,12 @@ from itertools import islice
 
 import numpy as np
 
+from certlang.algebra.primes import is_prime
 from certlang.compression import literals
 from certlang.compression.code import Code, call
 from certlang.compression.rows import work
 from certlang.compression.search import Search
-from certlang.core.primes import is_prime
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 Writer = Callable[[Array], Code]
 _MOST_PRIMES = 60

@@ -7,19 +7,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from certlang.algebra import linear
+from certlang.algebra.fields import field
+from certlang.algebra.primes import is_prime
 from certlang.compression import literals
 from certlang.compression.code import Code, call, field_named, shortest, union
 from certlang.compression.rows import classes, distinct, keys, without, work
 from certlang.compression.search import Search
 from certlang.compression.spans import span_code, spanned
-from certlang.core import linear
-from certlang.core.fields import field
-from certlang.core.points import Points
-from certlang.core.primes import is_prime
-from certlang.core.values import Array
 from certlang.expanders import binary
 from certlang.expanders.arrangements import Arrangements, sorted_rows
 from certlang.expanders.span import Span
+from certlang.values.points import Points
+from certlang.values.types import Array
 
 _MOST_SHELLS = 8
 _MOST_MAGNITUDES = 5000

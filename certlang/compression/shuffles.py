@@ -18,7 +18,7 @@ from certlang.compression.rows import (
     work,
 )
 from certlang.compression.search import Search
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 
 def shuffled_products(search: Search, rows: Array, modulus: int | None) -> Iterator[Code]:

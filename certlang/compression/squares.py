@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from certlang.algebra.fields import field
+from certlang.algebra.primes import prime_power
 from certlang.compression import literals
 from certlang.compression.code import PRODUCT, Code, call, joined
 from certlang.compression.permutations import divisors
 from certlang.compression.rows import work
 from certlang.compression.search import Search, ranked
-from certlang.core.fields import field
-from certlang.core.primes import prime_power
-from certlang.core.values import Array
+from certlang.values.types import Array
 
 
 def squares(search: Search, cube: Array) -> list[Code]:

@@ -8,14 +8,14 @@ from math import lcm
 
 import numpy as np
 
+from certlang.algebra.exact import row_reduce
 from certlang.compression import literals
 from certlang.compression.code import LOOSE, Code, call, comprehension
 from certlang.compression.generators import Symmetry, chosen
 from certlang.compression.rows import distinct, work
 from certlang.compression.search import Search
-from certlang.core.arrays import narrowed
-from certlang.core.exact import row_reduce
-from certlang.core.values import Array, Value, rational
+from certlang.values.arrays import narrowed
+from certlang.values.types import Array, Value, rational
 
 _MOST_MAGNITUDES = 200
 _LARGEST_SCALE = 10**12  # decimals with more digits read better as they are

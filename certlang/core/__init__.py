@@ -1,1 +1,1 @@
-"""What every layer shares: the budget, verdicts, exact values and the base classes."""
+"""Public names for what `certlang.runtime` defines."""

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from certlang.editor.documents import SHORT_ROW, Bracket, Document, Noted, finished, row
-from certlang.lang.tokens import NEXT_TOKEN
+from certlang.syntax.tokens import NEXT_TOKEN
 
 OPENING = ("(", "[", "{")
 _CLOSING = (")", "]", "}")

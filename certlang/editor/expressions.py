@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 
 from certlang.editor.cursor import OPENING, Cursor
 from certlang.editor.documents import ChainKind, Document, chain, flat, row
-from certlang.lang import syntax as tree
-from certlang.lang.syntax import Node
+from certlang.syntax import tree
+from certlang.syntax.tree import Node
 
 _LEVELS = ("or", "and", "|", "&", "..", "<< >>", "+ -", "* / // % @", "^ **")
 _LEVEL = {operator: level for level, line in enumerate(_LEVELS) for operator in line.split()}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from certlang.api import check
-from certlang.core.budget import Progress
-from certlang.core.errors import FamilyFault, Span
-from certlang.core.text import cut, number_text
 from certlang.editor.formatting import is_family_text
 from certlang.families.declared.reading import Definition
-from certlang.lang.tokens import NEXT_TOKEN
+from certlang.runtime.budget import Progress
+from certlang.runtime.errors import FamilyFault, Span
+from certlang.syntax.tokens import NEXT_TOKEN
+from certlang.values.text import cut, number_text
 
 
 class Finding(NamedTuple):

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from certlang.core.budget import DEFAULT_MEMORY, Budget
-from certlang.core.errors import Stop, Undecided
-from certlang.core.values import List, Packed, Set
 from certlang.editor.printer import printed
 from certlang.editor.statements import Statements
-from certlang.lang import syntax as tree
-from certlang.lang.packed import Table
-from certlang.lang.parse import parse_certificate, parse_family
-from certlang.lang.syntax import Node
-from certlang.lang.tokens import comments, tokens
+from certlang.runtime.budget import DEFAULT_MEMORY, Budget
+from certlang.runtime.errors import Stop, Undecided
+from certlang.syntax import tree
+from certlang.syntax.parse import parse_certificate, parse_family
+from certlang.syntax.tokens import comments, tokens
+from certlang.syntax.tree import Node
+from certlang.values.types import List, Packed, Set
+from certlang.vectorize.packed import Table
 
 
 class MeaningChanged(Exception):
@@ -86,9 +86,9 @@ def _is_literal(node: Node) -> bool:
 
 def _same_value(first: Node, second: Node) -> bool:
     """Whether a display is read in one go depends on its length in the text, so values decide."""
-    from certlang.lang.operators import equal
-    from certlang.lang.scope import Scope
-    from certlang.lang.wide import unpacked
+    from certlang.interpreter.operators import equal
+    from certlang.interpreter.scope import Scope
+    from certlang.vectorize.wide import unpacked
 
     a, b = Scope().run(first), Scope().run(second)
     if (

@@ -8,15 +8,15 @@ from contextlib import suppress
 from functools import cache
 from typing import Literal, NamedTuple
 
-from certlang.core.budget import Budget
-from certlang.core.errors import FamilyFault, Stop
-from certlang.core.text import cut
 from certlang.editor.formatting import is_family_text, parser_for
 from certlang.families import BUILT_IN, declared, parameters
-from certlang.lang import builtins, prelude
-from certlang.lang import syntax as tree
-from certlang.lang.builtins.catalogue import describe
-from certlang.lang.tokens import FAMILY_KEYWORDS, KEYWORDS, STATEMENT_KEYWORDS, TABLES
+from certlang.interpreter import builtins, prelude
+from certlang.interpreter.builtins.catalogue import describe
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import FamilyFault, Stop
+from certlang.syntax import tree
+from certlang.syntax.tokens import FAMILY_KEYWORDS, KEYWORDS, STATEMENT_KEYWORDS, TABLES
+from certlang.values.text import cut
 
 _PARSING_SECONDS = 0.3
 _SHOWN_LINES = 12

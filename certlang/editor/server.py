@@ -17,10 +17,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.workspace import PositionCodec
 
 from certlang import __version__
-from certlang.core.errors import Stop
 from certlang.editor import names
 from certlang.editor.findings import findings
 from certlang.editor.formatting import formatted
+from certlang.runtime.errors import Stop
 
 _PAUSE_SECONDS = 0.15  # a check starts once the typing has paused for this long
 _KINDS = {

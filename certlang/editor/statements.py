@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from certlang.editor.documents import Document, flat, row, value
 from certlang.editor.expressions import Expressions
-from certlang.lang import syntax as tree
-from certlang.lang.syntax import Node
+from certlang.syntax import tree
+from certlang.syntax.tree import Node
 
 
 class Line(NamedTuple):

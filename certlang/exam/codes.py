@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from certlang.core.form import Form
-from certlang.core.points import Points
 from certlang.exam.shapes import Task, fields, form_key, need, strict_int
+from certlang.values.form import Form
+from certlang.values.points import Points
 
 MOST_POINTS = 20_000
 MOST_SHANNON_WORDS = 4096

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.form import Form
-from certlang.core.values import Array, Value
 from certlang.exam.shapes import Task, form_key, int_array, loose_ints, loose_list, need
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.types import Array, Value
 
 MOST_VERTICES = 4000
 
@@ -41,7 +41,7 @@ def degdiam(task: Task, answer: Any) -> Value:
 
 
 def _cayley(task: Task, spec: Any) -> Form:
-    from certlang.core.groups import Cyclic, DirectProduct
+    from certlang.algebra.groups import Cyclic, DirectProduct
     from certlang.expanders.lift import cayley
 
     complete = isinstance(spec, dict) and "moduli" in spec and "generators" in spec

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.arrays import narrowed
-from certlang.core.budget import charge, reserve
-from certlang.core.values import Array
 from certlang.exam.shapes import Task, loose_int, loose_ints, need
+from certlang.runtime.budget import charge, reserve
+from certlang.values.arrays import narrowed
+from certlang.values.types import Array
 
 MOST_PREFIXES = 480_000
 MOST_VALUES = 60_000

@@ -9,12 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.errors import Malformed
-from certlang.core.family import Family
-from certlang.core.form import Form
-from certlang.core.surds import Surd
-from certlang.core.text import counted
-from certlang.core.values import Array, Value
+from certlang.algebra.surds import Surd
 from certlang.exam import codes, trifference
 from certlang.exam.shapes import need
 from certlang.exam.suite import instance_of
@@ -25,6 +20,11 @@ from certlang.expanders.product import Product
 from certlang.expanders.reed_solomon import ReedSolomon
 from certlang.expanders.span import Span
 from certlang.formats.writers import as_array
+from certlang.problems.family import Family
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.text import counted
+from certlang.values.types import Array, Value
 
 _LONGEST_LISTS = {
     "capset": codes.MOST_POINTS,

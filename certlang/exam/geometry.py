@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.form import Form
-from certlang.core.points import as_points
-from certlang.core.values import Array, Value
 from certlang.exam.shapes import Task, fields, form_key, int_array, loose_ints, need
+from certlang.values.form import Form
+from certlang.values.points import as_points
+from certlang.values.types import Array, Value
 
 GRID = 10_000
 LARGEST_ENTRY = 1000

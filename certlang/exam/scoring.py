@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from certlang.core.text import json_fault, show
 from certlang.exam.suite import Instance, instances
 from certlang.exam.verify import verify
+from certlang.values.text import json_fault, show
 
 TRACKS = ("tool-free", "tool-assisted")
 MOST_OUTPUT_TOKENS = 128_000

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.family import Family
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points
-from certlang.core.text import show
-from certlang.core.values import STEPS_PER_MEMBER, Array
+from certlang.problems.family import Family
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points
+from certlang.values.text import show
+from certlang.values.types import STEPS_PER_MEMBER, Array
 
 
 def need(condition: object, message: str, *values: Any) -> None:

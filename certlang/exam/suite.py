@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from certlang.core.family import Family
-from certlang.core.values import Value
 from certlang.families import make_problem
+from certlang.problems.family import Family
+from certlang.values.types import Value
 
 GROUPS = {
     "capset": ("Cap sets", ["capset"]),

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from certlang.core.family import Claim
 from certlang.exam.shapes import Task, need
 from certlang.families import declared, make_problem
 from certlang.families.declared.family import Written
+from certlang.problems.family import Claim
 
 _MOST_CODE_WORDS = 5000
 _MOST_ZARANKIEWICZ_ROWS = 400

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.fields import field
-from certlang.core.form import Form
-from certlang.core.points import Points
+from certlang.algebra.fields import field
 from certlang.exam.shapes import Task, fields, form_key, need, strict_int
 from certlang.expanders.concatenate import Concatenation
 from certlang.expanders.product import Product
 from certlang.expanders.reed_solomon import ReedSolomon
 from certlang.expanders.span import Span
 from certlang.families import make_problem
+from certlang.values.form import Form
+from certlang.values.points import Points
 
 MOST_TRIFFERENT_WORDS = 6561
 MOST_RANK = 12

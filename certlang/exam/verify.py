@@ -7,12 +7,12 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from certlang.core.budget import Budget
-from certlang.core.family import Claim, Family
-from certlang.core.verdict import Verdict
 from certlang.exam.shapes import Task, need
 from certlang.families import make_problem
+from certlang.problems.family import Claim, Family
+from certlang.problems.verdict import Verdict
 from certlang.prove import judge
+from certlang.runtime.budget import Budget
 
 # For each variant: the function that reads its answers, and the parameters that the exam heeds.
 VARIANTS = {

@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed, Stop
-from certlang.core.family import Claim, Family
-from certlang.core.text import cut, show
-from certlang.core.values import List, Value
 from certlang.families import BUILT_IN, make_problem, missing_parameters
 from certlang.formats import documents
 from certlang.formats.files import Content, Part
 from certlang.formats.infer import infer_parameters
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows
+from certlang.problems.family import Claim, Family
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed, Stop
+from certlang.values.text import cut, show
+from certlang.values.types import List, Value
 
 ExamAdapter = Callable[[Family, dict[str, Any]], Claim]
 
@@ -124,7 +124,7 @@ def _stated_problem(value: Value) -> tuple[str, Mapping[str, Value]]:
     if isinstance(fields.get("family"), str) and isinstance(fields.get("params"), dict):
         return fields["family"], fields["params"]
     if isinstance(fields.get("problem"), str):
-        from certlang.lang.program import read_problem
+        from certlang.interpreter.program import read_problem
 
         return read_problem(fields["problem"])
     hint = "name it, as in --problem 'capset(d=8)', or just --problem capset"

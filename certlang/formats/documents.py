@@ -7,14 +7,14 @@ import re
 from contextlib import suppress
 from pathlib import PurePath
 
-from certlang.core.errors import Malformed
-from certlang.core.text import counted, cut, show
-from certlang.core.values import Value
 from certlang.formats import nested
 from certlang.formats.notations import as_json_object, counts_up, respelled, text_after, uncommented
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
 from certlang.formats.table import Table
+from certlang.runtime.errors import Malformed
+from certlang.values.text import counted, cut, show
+from certlang.values.types import Value
 
 _JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _STATEMENT = re.compile(

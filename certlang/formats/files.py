@@ -16,10 +16,10 @@ from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.errors import Malformed, Stop
-from certlang.core.text import counted, cut
-from certlang.core.values import Array
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed, Stop
+from certlang.values.text import counted, cut
+from certlang.values.types import Array
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _NPY = b"\x93NUMPY"

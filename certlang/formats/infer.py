@@ -8,12 +8,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from certlang.core.form import Form
-from certlang.core.labels import label_keys
-from certlang.core.points import flatten, point_rows
-from certlang.core.values import Value, members
 from certlang.families.labels import labelled
 from certlang.formats.reading import Reading
+from certlang.values.form import Form
+from certlang.values.labels import label_keys
+from certlang.values.points import flatten, point_rows
+from certlang.values.types import Value, members
 
 WIDTH = {
     "capset": "d",

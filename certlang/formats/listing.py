@@ -7,13 +7,13 @@ from itertools import chain, islice
 
 import numpy as np
 
-from certlang.core.arrays import narrowed
-from certlang.core.budget import charge, current, hold, reserve
-from certlang.core.errors import Undecided
-from certlang.core.family import Family
-from certlang.core.form import Form
-from certlang.core.text import counted
-from certlang.core.values import Array, Value
+from certlang.problems.family import Family
+from certlang.runtime.budget import charge, current, hold, reserve
+from certlang.runtime.errors import Undecided
+from certlang.values.arrays import narrowed
+from certlang.values.form import Form
+from certlang.values.text import counted
+from certlang.values.types import Array, Value
 
 WHAT = "writing out the answer"
 _PART_ENTRIES = 1 << 19

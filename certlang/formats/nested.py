@@ -6,11 +6,11 @@ import json
 import re
 from collections.abc import Callable
 
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.text import show
-from certlang.core.values import Value
 from certlang.formats.reading import Decimal
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values.text import show
+from certlang.values.types import Value
 
 _CLOSING = {"[": "]", "{": "}", "(": ")"}
 _ATOM = r"""[^\s,;\[\]{}()"']"""

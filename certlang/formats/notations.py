@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from certlang.core.budget import charge
+from certlang.runtime.budget import charge
 
 # A spreadsheet's #N/A or #DIV/0! is a broken cell: as a comment it would drop its row.
 _COMMENT = re.compile(r"#(?!N/A|NAME\?|[A-Z/0]+!).*")

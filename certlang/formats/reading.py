@@ -9,12 +9,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from certlang.core.arrays import exact_array, exact_number, narrowed
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.errors import Malformed
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value, rational
 from certlang.formats.snap import simplest
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.arrays import exact_array, exact_number, narrowed
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value, rational
 
 _INTEGER = r"[-+]?[0-9]+"
 _DECIMAL = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -174,7 +174,7 @@ def _evaluated(text: str) -> Value:
     if ratio := re.fullmatch(r"([-+]?[0-9]{1,300}) ?/ ?0*([1-9][0-9]{0,300})", text):
         charge(3000, "reading numbers")
         return rational(Fraction(int(ratio[1]), int(ratio[2])))
-    from certlang.lang.program import evaluate_text
+    from certlang.interpreter.program import evaluate_text
 
     try:
         return exact_number(evaluate_text(text))

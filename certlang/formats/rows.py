@@ -9,13 +9,13 @@ from itertools import chain
 
 import numpy as np
 
-from certlang.core.arrays import integer_array, word_array
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.errors import Malformed
-from certlang.core.text import counted, show
-from certlang.core.unfolded import charge_walk
-from certlang.core.values import Array, Value
 from certlang.formats.reading import Reading
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.arrays import integer_array, word_array
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value
+from certlang.values.unfolded import charge_walk
 
 
 class Rows:

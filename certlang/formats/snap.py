@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.text import show
-from certlang.core.values import rational
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.text import show
+from certlang.values.types import rational
 
 
 def distance(value: str | float | Fraction) -> Fraction:

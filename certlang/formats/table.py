@@ -7,13 +7,13 @@ from itertools import compress
 
 import numpy as np
 
-from certlang.core.budget import charge, hold, reserve
-from certlang.core.errors import Malformed
-from certlang.core.text import cut, show
-from certlang.core.values import Array, Value
 from certlang.formats.notations import counts_up
 from certlang.formats.reading import NOT_FINITE, NUMBER, Reading
 from certlang.formats.rows import Rows
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.text import cut, show
+from certlang.values.types import Array, Value
 
 _MOST_HEADING_LINES = 20
 _SIGNS = re.compile(r"[-+]+")

@@ -14,15 +14,15 @@ from typing import IO
 
 import numpy as np
 
-from certlang.core.budget import off_the_clock, reserve
-from certlang.core.errors import Malformed
-from certlang.core.family import Family
-from certlang.core.form import Form
-from certlang.core.text import jsonable, number_text, show
-from certlang.core.values import Array, Value
 from certlang.families import BUILT_IN
 from certlang.formats.atomic import replacing
 from certlang.formats.listing import WHAT, joined, parts
+from certlang.problems.family import Family
+from certlang.runtime.budget import off_the_clock, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.text import jsonable, number_text, show
+from certlang.values.types import Array, Value
 
 _NPY_HEADER = 128
 

@@ -1,1 +1,1 @@
-"""The language: from text to a claim."""
+"""Public names for what `certlang.interpreter` defines."""

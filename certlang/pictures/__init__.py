@@ -8,10 +8,10 @@ import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Stop
-from certlang.core.extras import require
-from certlang.core.verdict import Verdict
+from certlang.problems.verdict import Verdict
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Stop
+from certlang.runtime.extras import require
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -15,11 +15,11 @@ from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from certlang.core.budget import charge
-from certlang.core.text import cut, show
-from certlang.core.values import Array, Value
-from certlang.core.verdict import Verdict
 from certlang.formats.writers import as_array
+from certlang.problems.verdict import Verdict
+from certlang.runtime.budget import charge
+from certlang.values.text import cut, show
+from certlang.values.types import Array, Value
 
 INK = "#1f4e79"
 PALE = "#eef2f6"

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
-from certlang.core.text import counted, jsonable
-from certlang.core.values import Array
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas, NotDrawable
+from certlang.values.text import counted, jsonable
+from certlang.values.types import Array
 
 _MOST_SQUARES = 6
 _SIGNED = LinearSegmentedColormap.from_list("signed", ["#7b3294", canvas.PALE, canvas.INK])

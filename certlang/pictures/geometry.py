@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Polygon
 
-from certlang.core.budget import charge
-from certlang.core.values import Array
 from certlang.formats.reading import Reading
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas, NotDrawable
+from certlang.runtime.budget import charge
+from certlang.values.types import Array
 
 _MOST_VECTORS = 250_000
 _MOST_PAIRS = 12_000_000

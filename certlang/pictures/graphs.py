@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from certlang.core.text import jsonable
-from certlang.core.values import Array, Value
 from certlang.families.degdiam.graph import Graph, simple_graph
 from certlang.families.degdiam.search import distances
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas, NotDrawable
+from certlang.values.text import jsonable
+from certlang.values.types import Array, Value
 
 _MOST_EDGES = 6_000_000
 _MOST_DRAWN_EDGES = 4000

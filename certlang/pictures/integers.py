@@ -7,10 +7,10 @@ import math
 import numpy as np
 from matplotlib.colors import to_rgb
 
-from certlang.core.text import counted
 from certlang.families.labs import correlations
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas, NotDrawable
+from certlang.values.text import counted
 
 _MOST = 2_000_000
 _LARGEST = 1 << 52  # floats place larger ones wrongly

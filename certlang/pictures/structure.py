@@ -9,13 +9,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyBboxPatch
 
-from certlang.core.budget import current
-from certlang.core.errors import Stop
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import show
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas
+from certlang.runtime.budget import current
+from certlang.runtime.errors import Stop
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import show
 
 _MOST_ROWS = 16
 _MOST_CHILDREN = 5

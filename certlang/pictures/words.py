@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from certlang.core.arrays import distinct_rows
-from certlang.core.points import Points
-from certlang.core.text import word_text
-from certlang.core.values import Array
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas, NotDrawable
+from certlang.values.arrays import distinct_rows
+from certlang.values.points import Points
+from certlang.values.text import word_text
+from certlang.values.types import Array
 
 _MOST_WORDS = 300_000
 _LONGEST_SIDE = 750

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from certlang.core.primes import is_prime
+from certlang.algebra.primes import is_prime
 from certlang.records.products import best_product
 from certlang.records.store import Piece, records
 

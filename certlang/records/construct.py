@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from certlang.api import decide, make_budget
-from certlang.core.budget import DEFAULT_MEMORY, STEPS_PER_SECOND, Budget, Progress
-from certlang.core.errors import Undecided
-from certlang.core.family import Family
-from certlang.core.text import number_text
-from certlang.core.values import Irrational, Value
-from certlang.core.verdict import Verdict
 from certlang.families import BUILT_IN
-from certlang.problem import find_problem
+from certlang.problems.family import Family
+from certlang.problems.verdict import Verdict
 from certlang.prove import STOPS, as_stop
 from certlang.records import codes, designs, geometry, integers
 from certlang.records.store import Piece, records
+from certlang.request import find_problem
+from certlang.runtime.budget import DEFAULT_MEMORY, STEPS_PER_SECOND, Budget, Progress
+from certlang.runtime.errors import Undecided
 from certlang.sources import load
+from certlang.values.text import number_text
+from certlang.values.types import Irrational, Value
 
 _LONGEST_EXPECT_BITS = 250
 _MOST_PARAMETER_DIGITS = 300  # candidates are compared in floats

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from certlang.core.budget import charge
-from certlang.core.primes import factor, prime_power
+from certlang.algebra.primes import factor, prime_power
 from certlang.records.store import Piece, needs, records
+from certlang.runtime.budget import charge
 
 _LARGEST_GRAPH = 200_000
 _MOST_CELLS = 30_000_000  # in the squares of one factor, which are listed

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from certlang.core.primes import is_prime
+from certlang.algebra.primes import is_prime
 from certlang.records.store import Piece, needs, records
 
 _LARGEST_GREEDY_DIMENSION = 14

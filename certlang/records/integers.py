@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.primes import is_prime
+from certlang.algebra.primes import is_prime
 from certlang.records.products import best_counts
 from certlang.records.store import Piece, needs, records
+from certlang.runtime.budget import charge
 
 _LARGEST_FILL = 300_000
 _LARGEST_LISTED_GRID = 400

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter
 
-from certlang.core.budget import charge
 from certlang.records.store import Piece, needs
+from certlang.runtime.budget import charge
 
 _EXACT_LENGTH = 2000  # past this, the densest piece fills the rest
 

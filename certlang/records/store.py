@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from certlang.core.text import show
-from certlang.core.values import Value
-from certlang.lang.program import evaluate_text
-from certlang.problem import find_problem
+from certlang.examples import FOLDER
+from certlang.interpreter.program import evaluate_text
+from certlang.request import find_problem
+from certlang.values.text import show
+from certlang.values.types import Value
 
-FOLDER = Path(__file__).parents[1] / "examples"
 _PROBLEM = re.compile(r"^problem ((\w+).*)\n", re.MULTILINE)
 _EXPECT = re.compile(r"^expect (.*)\n", re.MULTILINE)
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import BLOCK_ROWS, Form
-from certlang.core.points import Points
-from certlang.core.text import show
-from certlang.core.values import Array, Set, Value, is_set
 from certlang.families.labels import labelled
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import BLOCK_ROWS, Form
+from certlang.values.points import Points
+from certlang.values.text import show
+from certlang.values.types import Array, Set, Value, is_set
 
 _WHAT = "reading the blocks"
 

@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from certlang.core.family import Family, Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.text import counted, show
-from certlang.core.values import Set, Value
-from certlang.core.verdict import Proof, Refutation
 from certlang.families.covering.blocks import Blocks, read_blocks
 from certlang.families.covering.subsets import choose, uncovered
+from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.verdict import Proof, Refutation
+from certlang.values.form import Form
+from certlang.values.text import counted, show
+from certlang.values.types import Set, Value
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, reserve
-from certlang.core.family import Prover
-from certlang.core.maps import Perm
-from certlang.core.text import counted
-from certlang.core.values import Array
-from certlang.core.verdict import Proof, Refutation
+from certlang.algebra.maps import Perm
 from certlang.families.covering.blocks import Blocks
 from certlang.families.covering.family import Covering
 from certlang.families.covering.subsets import choose, derived, uncovered, with_point
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, reserve
+from certlang.values import arrays
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 _WHAT = "following the symmetries of the blocks"
 _MOST_GENERATORS = 12

@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from certlang.core.budget import charge, current, reserve
-from certlang.core.costs import power_steps
-from certlang.core.slices import map_slices
-from certlang.core.values import Array
+from certlang.runtime.budget import charge, current, reserve
+from certlang.runtime.costs import power_steps
+from certlang.runtime.slices import map_slices
+from certlang.values.types import Array
 
 WHAT = "marking the covered subsets"
 _LARGEST_TABLE = 1 << 27

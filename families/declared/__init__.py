@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from certlang.core.budget import Budget
-from certlang.core.errors import FamilyFault, Malformed
-from certlang.core.text import cut
-from certlang.core.values import Value
 from certlang.families import BUILT_IN
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import FamilyFault, Malformed
+from certlang.values.text import cut
+from certlang.values.types import Value
 
 if TYPE_CHECKING:
     from certlang.families.declared.family import DeclaredFamily

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from certlang.core.containers import make_set
-from certlang.core.text import show
-from certlang.core.values import Set, Value
 from certlang.families.declared.conforming import Type
 from certlang.families.declared.evaluation import Evaluation
 from certlang.families.declared.types import (
@@ -19,7 +16,10 @@ from certlang.families.declared.types import (
     Table,
     Word,
 )
-from certlang.lang.syntax import Binary, Display, Name, Node, Slice, Subscript
+from certlang.syntax.tree import Binary, Display, Name, Node, Slice, Subscript
+from certlang.values.containers import make_set
+from certlang.values.text import show
+from certlang.values.types import Set, Value
 
 INTEGER = Number("integer")
 _PLAIN: dict[str, Type] = {

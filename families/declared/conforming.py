@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.containers import listed, size_of
-from certlang.core.errors import Malformed, Stop
-from certlang.core.text import counted, show
-from certlang.core.values import Collection, List, Packed, Set, Stream, Value, kind_of
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed, Stop
+from certlang.values.containers import listed, size_of
+from certlang.values.text import counted, show
+from certlang.values.types import Collection, List, Packed, Set, Stream, Value, kind_of
 
 WHAT = "checking the shape of the answer"
 _COLLECTIONS = (list, tuple, set, frozenset, range, Stream, Packed, Collection)

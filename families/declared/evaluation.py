@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from certlang.core.containers import listed
-from certlang.core.errors import Invalid, Malformed, Undecided
-from certlang.core.values import Value, kind_of
 from certlang.families.declared.conforming import AnswerStop
 from certlang.families.declared.reading import UNPACKED, Definition
-from certlang.lang.compile import compile_node
-from certlang.lang.scope import Scope
-from certlang.lang.syntax import Clause, Constant, Name, Node
+from certlang.interpreter.compile import compile_node
+from certlang.interpreter.scope import Scope
+from certlang.runtime.errors import Invalid, Malformed, Undecided
+from certlang.syntax.tree import Clause, Constant, Name, Node
+from certlang.values.containers import listed
+from certlang.values.types import Value, kind_of
 
 
 class Evaluation:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from certlang.core.text import jsonable
 from certlang.families import declared
 from certlang.families.declared.family import DeclaredFamily
 from certlang.families.declared.statement import escaped
+from certlang.values.text import jsonable
 
 _OPENING = r"""\documentclass{article}
 \usepackage[T1]{fontenc}

@@ -8,23 +8,23 @@ from fractions import Fraction
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from certlang.core.containers import listed, make_set
-from certlang.core.errors import FamilyFault, Malformed
-from certlang.core.family import Family
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points
-from certlang.core.text import counted
-from certlang.core.values import Exact, Irrational, Set, Value, kind_of
-from certlang.core.verdict import Proof, Refutation
 from certlang.families.declared.annotations import type_of
 from certlang.families.declared.conforming import Reading, Type
 from certlang.families.declared.evaluation import Evaluation, blaming_the_answer
 from certlang.families.declared.parameters import complete
 from certlang.families.declared.reading import Definition
 from certlang.families.declared.statement import statement, written_out
-from certlang.lang.context import accounted
-from certlang.lang.operators import less_equal, multiply, subtract
-from certlang.lang.syntax import Clause, Node
+from certlang.interpreter.context import accounted
+from certlang.interpreter.operators import less_equal, multiply, subtract
+from certlang.problems.family import Family
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.errors import FamilyFault, Malformed
+from certlang.syntax.tree import Clause, Node
+from certlang.values.containers import listed, make_set
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points
+from certlang.values.text import counted
+from certlang.values.types import Exact, Irrational, Set, Value, kind_of
 
 _PRECISION_HINTS = {
     False: "the answer was read as exact: only decimals in data files and replies count as rounded",

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from random import Random
 
-from certlang.core.budget import charge
-from certlang.core.containers import listed, size_of
-from certlang.core.errors import Invalid, Malformed
-from certlang.core.text import cut, show
-from certlang.core.values import Dict, List, Value
 from certlang.families.declared.annotations import INTEGER, type_of
 from certlang.families.declared.conforming import Reading
 from certlang.families.declared.evaluation import Evaluation
 from certlang.families.declared.reading import Definition
-from certlang.lang.syntax import Clause, Keyword
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Invalid, Malformed
+from certlang.syntax.tree import Clause, Keyword
+from certlang.values.containers import listed, size_of
+from certlang.values.text import cut, show
+from certlang.values.types import Dict, List, Value
 
 MOST_TRIES = 1000
 

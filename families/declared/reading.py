@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from certlang.core.budget import Budget, off_the_clock
-from certlang.core.errors import FamilyFault, Span, Stop
-from certlang.lang.compile import Code, compile_node
-from certlang.lang.parse import parse_family
-from certlang.lang.scope import Scope
-from certlang.lang.syntax import (
+from certlang.interpreter.compile import Code, compile_node
+from certlang.interpreter.scope import Scope
+from certlang.runtime.budget import Budget, off_the_clock
+from certlang.runtime.errors import FamilyFault, Span, Stop
+from certlang.syntax.parse import parse_family
+from certlang.syntax.tree import (
     Binding,
     Clause,
     Constant,

@@ -6,10 +6,10 @@ import fnmatch
 import re
 from collections.abc import Callable, Iterable
 
-from certlang.core.errors import Malformed
-from certlang.core.text import cut
 from certlang.families import declared
 from certlang.families.declared.reading import Definition
+from certlang.runtime.errors import Malformed
+from certlang.values.text import cut
 
 _WILDCARDS = re.compile(r"[\w-]*([*?][\w-]*)+")
 

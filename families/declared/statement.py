@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from certlang.core.budget import charge
-from certlang.core.errors import FamilyFault, Malformed
-from certlang.core.text import number_text, printing_steps, show
-from certlang.core.unfolded import charge_walk
-from certlang.core.values import Value
 from certlang.families.declared.annotations import type_of
 from certlang.families.declared.evaluation import Evaluation
 from certlang.families.declared.reading import Definition
-from certlang.lang.parse import parse_expression
-from certlang.lang.syntax import Node
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import FamilyFault, Malformed
+from certlang.syntax.parse import parse_expression
+from certlang.syntax.tree import Node
+from certlang.values.text import number_text, printing_steps, show
+from certlang.values.types import Value
+from certlang.values.unfolded import charge_walk
 
 _STRING = re.compile(r"""#.*|r?("{3}|'{3}|"|')((?:\\[\s\S]|[^\\])*?)\1""")
 _MATH = re.compile(r"((?<!\\)\$\$?(?:\\.|[^$\\])+\$\$?)")

@@ -10,12 +10,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.containers import keyed, make_dict, make_set
-from certlang.core.errors import Invalid, Malformed
-from certlang.core.labels import label_keys
-from certlang.core.text import DIGITS, counted, integer_text, show
-from certlang.core.values import (
+from certlang.families.declared.conforming import WHAT, AnswerStop, Reading, Type, items_of, phrase
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Invalid, Malformed
+from certlang.syntax.literals import signed_value
+from certlang.values.containers import keyed, make_dict, make_set
+from certlang.values.labels import label_keys
+from certlang.values.text import DIGITS, counted, integer_text, show
+from certlang.values.types import (
     Irrational,
     List,
     Packed,
@@ -26,9 +29,6 @@ from certlang.core.values import (
     is_set,
     rational,
 )
-from certlang.core.verdict import Refutation
-from certlang.families.declared.conforming import WHAT, AnswerStop, Reading, Type, items_of, phrase
-from certlang.lang.literals import signed_value
 
 _LONGEST_JSON_INTEGER = 4000
 _SEQUENCES = (list, tuple, range, Stream, Packed, np.ndarray)
@@ -68,7 +68,7 @@ class Number(Type):
         elif isinstance(value, (float, Decimal)) and Decimal(value).is_finite():
             number = signed_value(str(value))
         elif isinstance(value, str) and self._takes_text(value):
-            from certlang.lang.latex import read_number
+            from certlang.interpreter.latex import read_number
 
             number = reading.latex(lambda: read_number(value), self.describe())
             is_decimal = value.strip().lstrip("+-").replace(".", "", 1).isdigit()
@@ -282,7 +282,7 @@ class Formula(Type):
             return lambda _: value
         function = value
         if isinstance(value, str):
-            from certlang.lang.latex import read_function
+            from certlang.interpreter.latex import read_function
 
             function = reading.latex(lambda: read_function(value, self.variable), self.describe())
         if not callable(function) or getattr(function, "arity", 1) != 1:
@@ -290,7 +290,7 @@ class Formula(Type):
         return lambda argument: self._value_at(function, argument)
 
     def _value_at(self, function: Callable[[Value], Value], argument: Value) -> Value:
-        from certlang.core.symbolic import Symbolic
+        from certlang.algebra.symbolic import Symbolic
 
         try:
             result = function(argument)

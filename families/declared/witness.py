@@ -6,14 +6,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from certlang.core.containers import iterate, keyed
-from certlang.core.errors import FamilyFault, Undecided
-from certlang.core.text import cut, show
-from certlang.core.values import Collection, Irrational, Stream, Value
-from certlang.core.verdict import Refutation
 from certlang.families.declared.evaluation import Evaluation
-from certlang.lang.operators import truth
-from certlang.lang.syntax import (
+from certlang.interpreter.operators import truth
+from certlang.problems.verdict import Refutation
+from certlang.runtime.errors import FamilyFault, Undecided
+from certlang.syntax.tree import (
     Call,
     Clause,
     Compare,
@@ -32,6 +29,9 @@ from certlang.lang.syntax import (
     Unary,
     bound_names,
 )
+from certlang.values.containers import iterate, keyed
+from certlang.values.text import cut, show
+from certlang.values.types import Collection, Irrational, Stream, Value
 
 _SHOWN = 60
 _FLOAT_RANGE = 10**300

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from certlang.core.family import Family, Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value
-from certlang.core.verdict import Proof, Refutation
 from certlang.families.degdiam.graph import Graph, read_graph, simple_graph
 from certlang.families.degdiam.search import distances, far_pair, search_steps
+from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.verdict import Proof, Refutation
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value
 
 
 @dataclass(frozen=True)

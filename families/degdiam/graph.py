@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value, is_set, members
 from certlang.expanders.layout import renumbered
 from certlang.families.labels import labelled
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value, is_set, members
 
 _WHAT = "reading the graph"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.slices import first_witness
-from certlang.core.values import Array
 from certlang.families.degdiam.graph import Graph
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.slices import first_witness
+from certlang.values.types import Array
 
 _WHAT = "measuring distances"
 _CACHED_VERTICES = 30_000  # whose bits still fit the cache

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.family import Prover
-from certlang.core.text import counted, show
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.lift import Lift
 from certlang.families.degdiam.family import DegDiam, sizes
 from certlang.families.degdiam.graph import Graph
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, hold
+from certlang.values.text import counted, show
 
 _WHAT = "following the darts"
 _MANY_VERTICES = 1 << 22

@@ -10,17 +10,17 @@ from typing import ClassVar
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.family import Family, require_integer
-from certlang.core.form import Form
-from certlang.core.points import Points, repeated_point
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Exact, List, Value
-from certlang.core.verdict import Proof, Refutation
 from certlang.families.coordinates import approximate, decimals, point_text, real_rows
 from certlang.families.heilbronn.triangles import Triangle, cross, smallest_triangle, triangle_steps
+from certlang.problems.family import Family, require_integer
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points, repeated_point
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Exact, List, Value
 
 GRID = 10_000
 _REAL_HINT = "add `real=True` to the problem to allow any real coordinates"

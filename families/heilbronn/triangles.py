@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.costs import bits, fraction_steps
-from certlang.core.slices import map_slices
-from certlang.core.values import Array, Irrational, Value
 from certlang.families.coordinates import leading_bits, scaled
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import bits, fraction_steps
+from certlang.runtime.slices import map_slices
+from certlang.values.types import Array, Irrational, Value
 
 _WHAT = "measuring triangles"
 _GRID_BITS = 23  # so that |dx| + |dy| is exact in float32

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.costs import power_steps
-from certlang.core.modular import charge_entries, widened
-from certlang.core.values import Array
+from certlang.algebra.modular import charge_entries, widened
 from certlang.families.kernels.pairs import places_in
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import power_steps
+from certlang.values.types import Array
 
 WHAT = "choosing points greedily"
 _LARGEST_TABLE = 1 << 24

@@ -12,9 +12,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.slices import map_slices
-from certlang.core.values import Array
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.slices import map_slices
+from certlang.values.types import Array
 
 ROUNDOFF = 2.0**-53
 _SUM_ROUNDOFFS = 140  # of a product of three transforms, and of `_careful_sum`

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, reserve
-from certlang.core.modular import charge_entries, widened
-from certlang.core.slices import first_witness
-from certlang.core.values import Array
+from certlang.algebra.modular import charge_entries, widened
 from certlang.families.kernels.pairs import places_in
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.slices import first_witness
+from certlang.values import arrays
+from certlang.values.types import Array
 
 _WHAT = "comparing pairs of words"
 _SMALL_ALPHABET = 32

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from certlang.core.slices import first_witness
-from certlang.core.values import Array
+from certlang.runtime.slices import first_witness
+from certlang.values.types import Array
 
 _BLOCK_PAIRS = 1 << 18
 _BLOCK_ROWS = 128

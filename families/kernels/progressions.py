@@ -6,11 +6,11 @@ from random import Random
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, reserve
-from certlang.core.modular import Residues, charge_entries, widened
-from certlang.core.values import Array
+from certlang.algebra.modular import Residues, charge_entries, widened
 from certlang.families.kernels import fourier, pairs
+from certlang.runtime.budget import charge, reserve
+from certlang.values import arrays
+from certlang.values.types import Array
 
 _WHAT = "searching pairs of points for a progression"
 _PAIR_STEPS = 3

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.slices import first_witness
-from certlang.core.values import Array
 from certlang.families.kernels import pairs
 from certlang.families.kernels.fourier import ROUNDOFF
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.slices import first_witness
+from certlang.values.types import Array
 
 _WHAT = "searching for a sum in one colour"
 _ROUNDOFFS_PER_LEVEL = 32  # a pass of radix r needs under sqrt(r) (2r + 6) + 8, for log2(r) levels

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from certlang.core.budget import charge
-from certlang.core.costs import bits, fraction_steps, multiply_steps
-from certlang.core.text import show
-from certlang.core.values import Irrational, Value
-from certlang.core.verdict import Refutation
 from certlang.families.coordinates import approximate, decimals, point_text
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.costs import bits, fraction_steps, multiply_steps
+from certlang.values.text import show
+from certlang.values.types import Irrational, Value
 
 WHAT = "testing angles"
 

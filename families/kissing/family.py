@@ -9,20 +9,20 @@ from typing import ClassVar
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.family import Family, Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.points import Points, as_points, repeated_point
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Irrational, Set, Value, Vec, is_set, rational
-from certlang.core.verdict import Proof, Refutation
 from certlang.families.coordinates import real_rows, require_real, require_width
 from certlang.families.kissing.angles import Bound, too_close, zero_vector
 from certlang.families.kissing.listed import VectorList
 from certlang.families.kissing.scan import Scan, scan_steps
 from certlang.families.kissing.vectors import Vectors
+from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points, as_points, repeated_point
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Irrational, Set, Value, Vec, is_set, rational
 
 _HALF = Fraction(1, 2)
 _GREEDY_BATCH = 256

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, reserve
-from certlang.core.family import Prover
-from certlang.core.text import counted
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.gram import Gram
 from certlang.families.kissing.angles import WHAT, Bound, cosine_text
 from certlang.families.kissing.family import SphericalCode
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, reserve
+from certlang.values import arrays
+from certlang.values.text import counted
 
 
 def gram_matrix(problem: SphericalCode, form: Gram, prover: Prover) -> Proof | Refutation | None:

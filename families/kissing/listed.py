@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.errors import Malformed
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.values import Array, Value
 from certlang.families.kissing.vectors import Layers
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
 
 
 class VectorList(Form):
@@ -47,6 +47,6 @@ class QuadraticVectors(VectorList):
 def _is_squarefree(number: int) -> bool:
     if number <= 3:  # the usual radicands, for which factoring need not be loaded
         return True
-    from certlang.core.primes import factor
+    from certlang.algebra.primes import factor
 
     return max(factor(number).values()) == 1

@@ -11,11 +11,11 @@ from functools import cached_property
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.slices import first_witness, map_slices
-from certlang.core.values import Array
 from certlang.families.kissing.angles import WHAT, Bound
 from certlang.families.kissing.vectors import Vectors
+from certlang.runtime.budget import charge
+from certlang.runtime.slices import first_witness, map_slices
+from certlang.values.types import Array
 
 _BAND = 256  # at most _SPAN, so that one tile holds the diagonal of a band
 _SPAN = 512  # a tile of so many rows and columns stays in the cache

@@ -9,12 +9,12 @@ from operator import or_
 
 import numpy as np
 
-from certlang.core.budget import charge, current, hold, reserve
-from certlang.core.values import Array
 from certlang.expanders import binary
 from certlang.families.kissing.scan import Scan, scan_steps
 from certlang.families.kissing.symbols import Pair, Symbols
 from certlang.families.kissing.terms import WHAT
+from certlang.runtime.budget import charge, current, hold, reserve
+from certlang.values.types import Array
 
 Code = tuple[int, ...]
 

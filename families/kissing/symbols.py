@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.values import Array, Value
 from certlang.families.coordinates import distinct_entries, object_array
 from certlang.families.kissing.angles import Bound
 from certlang.families.kissing.scan import Scan
 from certlang.families.kissing.terms import WHAT
 from certlang.families.kissing.vectors import Layers, Vectors
+from certlang.runtime.budget import charge
+from certlang.values import arrays
+from certlang.values.types import Array, Value
 
 Pair = tuple[Array, Array]
 """Two vectors, in symbols, that are too close."""

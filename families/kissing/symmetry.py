@@ -8,15 +8,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, reserve
-from certlang.core.errors import Undecided
-from certlang.core.family import Prover
-from certlang.core.form import Form
-from certlang.core.points import as_points
-from certlang.core.text import counted
-from certlang.core.values import Array, Value
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders import base
 from certlang.expanders.orbit import Orbit
 from certlang.expanders.union import Union
@@ -26,6 +17,15 @@ from certlang.families.kissing.family import SphericalCode
 from certlang.families.kissing.shells import close_in_shells
 from certlang.families.kissing.symbols import Pair, Symbols
 from certlang.families.kissing.terms import WHAT, Term, is_isometry, terms_of
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.errors import Undecided
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import as_points
+from certlang.values.text import counted
+from certlang.values.types import Array, Value
 
 
 def representatives(

@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.form import Form
-from certlang.core.maps import Affine, Perm
-from certlang.core.modular import widened
-from certlang.core.points import Points
-from certlang.core.values import Array, Value
+from certlang.algebra.maps import Affine, Perm
+from certlang.algebra.modular import widened
 from certlang.expanders import base, binary
 from certlang.expanders.arrangements import Arrangements
 from certlang.expanders.orbit import Orbit
 from certlang.expanders.product import Product, power
 from certlang.expanders.signs import Signs, code_cosets
 from certlang.expanders.union import Union
+from certlang.runtime.budget import charge, hold
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
 
 WHAT = "comparing orbits and shells"
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, reserve
-from certlang.core.costs import gcd_steps, multiply_steps
-from certlang.core.values import Array, Value
 from certlang.families.coordinates import distinct_entries, object_array, scaled
 from certlang.families.kissing.angles import WHAT, Bound
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import gcd_steps, multiply_steps
+from certlang.values import arrays
+from certlang.values.types import Array, Value
 
 ROUNDOFF = 2.0**-53
 _READING = "reading the vectors"
@@ -45,7 +45,7 @@ class Layers(NamedTuple):
 def _number(coefficients: Value, roots: tuple[int, ...]) -> Value:
     if roots == (1,):
         return coefficients[0]
-    from certlang.core.surds import surd
+    from certlang.algebra.surds import surd
 
     return surd(dict(zip(roots, coefficients, strict=True)))
 

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from certlang.core.arrays import narrowed
-from certlang.core.budget import charge, reserve
-from certlang.core.costs import bits, gcd_steps, multiply_steps
-from certlang.core.slices import first_witness
-from certlang.core.text import show
-from certlang.core.values import STEPS_PER_MEMBER, Array, Value, rational
-from certlang.core.verdict import Refutation
 from certlang.expanders.schemes import Scheme, Shape, largest, matrix_shapes
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import bits, gcd_steps, multiply_steps
+from certlang.runtime.slices import first_witness
+from certlang.values.arrays import narrowed
+from certlang.values.text import show
+from certlang.values.types import STEPS_PER_MEMBER, Array, Value, rational
 
 if TYPE_CHECKING:
-    from certlang.core.fields import Field
+    from certlang.algebra.fields import Field
 
 Cells = tuple[tuple[int, int], ...]  # one of A, one of B and one of the result
 _WHAT = "testing Brent's equations"

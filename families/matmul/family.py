@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.family import Family, Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.text import counted, show
-from certlang.core.values import STEPS_PER_MEMBER, Array, Value, kind_of
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.schemes import Scheme, SchemeProduct, Shape, matrix_shapes, read_scheme
 from certlang.families.matmul.brent import first_wrong_coefficient, wrong_coefficient
+from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.form import Form
+from certlang.values.text import counted, show
+from certlang.values.types import STEPS_PER_MEMBER, Array, Value, kind_of
 
 if TYPE_CHECKING:
-    from certlang.core.fields import Field
+    from certlang.algebra.fields import Field
 
 _READING = "reading the coefficients"
 

@@ -6,14 +6,14 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from certlang.core.budget import charge
-from certlang.core.costs import bits, fraction_steps
-from certlang.core.family import Prover
-from certlang.core.text import counted, show
-from certlang.core.values import Value, rational
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.schemes import SchemeProduct, matrix_shapes
 from certlang.families.matmul.brent import coefficient, first_wrong_coefficient, wrong_coefficient
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.costs import bits, fraction_steps
+from certlang.values.text import counted, show
+from certlang.values.types import Value, rational
 
 _CORNER = ((0, 0), (0, 0), (0, 0))
 

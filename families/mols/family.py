@@ -9,18 +9,18 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certlang.core.arrays import first_repeat
-from certlang.core.budget import charge, reserve
-from certlang.core.errors import Malformed
-from certlang.core.family import Family, Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.jit import Kernel
-from certlang.core.slices import first_witness
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.squares import SquareProduct, read_squares
 from certlang.families.mols.witness import clash, too_many_labels
+from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.errors import Malformed
+from certlang.runtime.jit import Kernel
+from certlang.runtime.slices import first_witness
+from certlang.values.arrays import first_repeat
+from certlang.values.form import Form
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value
 
 _Grids = Annotated[NDArray[np.uint32], np.uint32, 2]
 _WHAT = "overlaying the squares"

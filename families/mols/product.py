@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.family import Prover
-from certlang.core.text import counted, show
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.squares import SquareProduct
 from certlang.families.mols.witness import clash, too_many_labels
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.values.text import counted, show
 
 
 def macneish(problem: Any, form: SquareProduct, prover: Prover) -> Proof | Refutation | None:

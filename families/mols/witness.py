@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from certlang.core.text import show
-from certlang.core.verdict import Refutation
 from certlang.expanders.squares import SquareProduct, Squares
+from certlang.problems.verdict import Refutation
+from certlang.values.text import show
 
 
 def too_many_labels(square: int, count: int, order: int) -> Refutation:

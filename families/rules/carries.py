@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, hold
-from certlang.core.costs import multiply_steps
-from certlang.core.family import Prover
-from certlang.core.form import Form
-from certlang.core.modular import charge_entries, widened
-from certlang.core.text import counted
-from certlang.core.verdict import Proof, Refutation
+from certlang.algebra.modular import charge_entries, widened
 from certlang.expanders import base, runs
 from certlang.expanders.arrangements import Arrangements
 from certlang.expanders.numerals import Numerals
 from certlang.expanders.product import Product, Run, form_of, run_of
 from certlang.expanders.union import Union
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.costs import multiply_steps
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.text import counted
 
 if TYPE_CHECKING:
     from certlang.families.lineq import LinEq

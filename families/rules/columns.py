@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from certlang.core.budget import charge
-from certlang.core.form import Form
 from certlang.expanders import base
 from certlang.expanders.product import Run
+from certlang.runtime.budget import charge
+from certlang.values.form import Form
 
 
 class Column(NamedTuple):

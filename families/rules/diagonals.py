@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from certlang.core.family import Prover
-from certlang.core.text import counted, show
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.diagonals import Diagonals
 from certlang.families.lineq import LinEq
 from certlang.families.sets import SetFamily
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.values.text import counted, show
 
 
 def difference_lift(problem: SetFamily, form: Diagonals, prover: Prover) -> Proof | Refutation:

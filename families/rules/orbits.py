@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core import linear
-from certlang.core.family import Prover
-from certlang.core.fields import Field
-from certlang.core.form import Form
-from certlang.core.maps import Affine
-from certlang.core.modular import charge_entries, widened
-from certlang.core.text import counted
-from certlang.core.verdict import Proof, Refutation
+from certlang.algebra import linear
+from certlang.algebra.fields import Field
+from certlang.algebra.maps import Affine
+from certlang.algebra.modular import charge_entries, widened
 from certlang.expanders import base
 from certlang.expanders.coefficients import Coefficients
 from certlang.expanders.orbit import Orbit
 from certlang.families.sets import rows_of
 from certlang.families.words import WordFamily
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.values.form import Form
+from certlang.values.text import counted
 
 
 def orbits(problem: WordFamily, form: Form, prover: Prover) -> Proof | Refutation | None:

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge, current
-from certlang.core.errors import Stop
-from certlang.core.form import Form
-from certlang.core.points import Points, point_rows
-from certlang.core.text import cut, in_series, show, word_text
-from certlang.core.values import Set, members
-from certlang.core.verdict import Refutation
 from certlang.expanders import base, layout
 from certlang.expanders.coefficients import Coefficients, over_prime
 from certlang.expanders.orbit import Orbit
 from certlang.expanders.product import Product
 from certlang.expanders.union import Union
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge, current
+from certlang.runtime.errors import Stop
+from certlang.values.form import Form
+from certlang.values.points import Points, point_rows
+from certlang.values.text import cut, in_series, show, word_text
+from certlang.values.types import Set, members
 
 _MOST_STEPS = 200_000_000
 _MOST_DEPTH = 16  # each level of a deeper form would ask again, and membership there is slow

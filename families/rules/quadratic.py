@@ -10,18 +10,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from certlang.core import linear, quadratic
-from certlang.core.budget import charge
-from certlang.core.family import Prover
-from certlang.core.fields import Field
-from certlang.core.form import Form
-from certlang.core.text import counted
-from certlang.core.values import Array
-from certlang.core.verdict import Proof, Refutation
+from certlang.algebra import linear, quadratic
+from certlang.algebra.fields import Field
 from certlang.expanders import base, layout
 from certlang.expanders.coefficients import Coefficients
 from certlang.expanders.function_form import FunctionForm
 from certlang.families.words import WordFamily
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.values.form import Form
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 _WHAT = "searching for a common zero of quadratic forms"
 

@@ -7,15 +7,15 @@ from math import prod
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge
-from certlang.core.family import Prover
-from certlang.core.text import counted, show
-from certlang.core.values import Array
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders import base, binary, diagrams, layout
 from certlang.expanders.span import Span
 from certlang.families.words import WordFamily
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.values import arrays
+from certlang.values.text import counted, show
+from certlang.values.types import Array
 
 _WHAT = "searching a subgroup for a short word"
 

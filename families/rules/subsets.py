@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import current
-from certlang.core.errors import Undecided
-from certlang.core.family import Prover
-from certlang.core.form import Form
-from certlang.core.points import Points, point_rows
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders import base
 from certlang.expanders.coefficients import Coefficients, over_prime
 from certlang.expanders.intersection import Intersection
 from certlang.expanders.interval import Interval
 from certlang.expanders.subset import Subset
 from certlang.families.sets import SetFamily, rows_of
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import current
+from certlang.runtime.errors import Undecided
+from certlang.values.form import Form
+from certlang.values.points import Points, point_rows
 
 _SAMPLE_POINTS = 512
 _SAMPLE_WIDTH = 10_000

@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.family import Prover
-from certlang.core.text import counted, show
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders.colouring import colouring_of
 from certlang.expanders.template import Template
 from certlang.families.kernels.sums import first_sum
 from certlang.families.schur import Coloured, Schur
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.values.text import counted, show
 
 _WHAT = "testing a template"
 

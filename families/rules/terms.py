@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from certlang.core import arrays
-from certlang.core.budget import charge, current, reserve
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import counted
-from certlang.core.values import Array
-from certlang.core.verdict import Refutation
 from certlang.expanders import base
 from certlang.expanders.product import Product
 from certlang.expanders.union import Union
 from certlang.families.rules.columns import Column
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge, current, reserve
+from certlang.values import arrays
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 if TYPE_CHECKING:
     from certlang.families.rules.unions import Tables

@@ -14,18 +14,18 @@ from itertools import islice, product
 from math import prod
 from typing import Any, TypeAlias
 
-from certlang.core.budget import charge, current, hold, reserve
-from certlang.core.family import Prover
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import counted
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders import base, runs
 from certlang.expanders.product import Product, Run, form_of, run_of
 from certlang.expanders.union import Union
 from certlang.families.rules.columns import Column, columns_of
 from certlang.families.sets import Word, rows_of
 from certlang.families.words import WordFamily
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, current, hold, reserve
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted
 
 Example: TypeAlias = Callable[[], Sequence[Word]] | list[tuple["Example", int]]
 """A related tuple, not yet spelled out: a way to get it, or its stretches with their repeats."""
@@ -132,7 +132,7 @@ class Tables:
             if max(getattr(form, "depth", 0) for form in forms) < _SHALLOW:
                 self._known[forms] = self._new_table(forms)
             else:
-                from certlang.lang.depth import descend
+                from certlang.interpreter.depth import descend
 
                 self._known[forms] = descend(self._new_table, forms, _FRAMES_PER_LEVEL, current())
             hold(600, _WHAT)

@@ -15,14 +15,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.family import Prover, Rule
-from certlang.core.form import Form
-from certlang.core.linear import echelon
-from certlang.core.points import Points
-from certlang.core.text import counted
-from certlang.core.values import Array
-from certlang.core.verdict import Proof, Refutation
+from certlang.algebra.linear import echelon
 from certlang.expanders import base
 from certlang.expanders.concatenate import Concatenation
 from certlang.expanders.reed_solomon import ReedSolomon
@@ -30,6 +23,13 @@ from certlang.expanders.span import Span
 from certlang.families.trifference.distance import distance_steps, most_agreements
 from certlang.families.trifference.subsets import MOST_POSITIONS
 from certlang.families.trifference.triples import unseparated
+from certlang.problems.family import Prover, Rule
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 if TYPE_CHECKING:
     from certlang.families.trifference.family import Trifference

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.jit import Int64Rows, Int64s, Kernel, helper, popcount
 from certlang.families.trifference.trits import add, eliminate, is_multiple, is_zero, multiply
+from certlang.runtime.jit import Int64Rows, Int64s, Kernel, helper, popcount
 
 BY_RANK = -1
 _LANES = 128

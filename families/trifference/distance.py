@@ -6,13 +6,13 @@ from collections import Counter
 
 import numpy as np
 
-from certlang.core.budget import charge, current, reserve
-from certlang.core.form import Form
-from certlang.core.slices import map_slices
-from certlang.core.values import Array
 from certlang.expanders import base, layout
 from certlang.expanders.reed_solomon import ReedSolomon
 from certlang.expanders.span import Span
+from certlang.runtime.budget import charge, current, reserve
+from certlang.runtime.slices import map_slices
+from certlang.values.form import Form
+from certlang.values.types import Array
 
 _WHAT = "finding the distance of the outer code"
 _BLOCK_PAIRS = 1 << 17

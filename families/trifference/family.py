@@ -7,14 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certlang.core.arrays import row_keys
-from certlang.core.budget import charge
-from certlang.core.family import Rule, require_integer
-from certlang.core.form import Form
-from certlang.core.points import Points
-from certlang.core.text import counted, show
-from certlang.core.values import Array
-from certlang.core.verdict import Refutation
 from certlang.expanders.concatenate import Concatenation
 from certlang.expanders.product import Product
 from certlang.expanders.span import Span
@@ -22,6 +14,14 @@ from certlang.families.sets import Word
 from certlang.families.trifference import triples
 from certlang.families.trifference.few_words import FEW_WORDS, triples_through_zero
 from certlang.families.words import WordFamily
+from certlang.problems.family import Rule, require_integer
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge
+from certlang.values.arrays import row_keys
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.text import counted, show
+from certlang.values.types import Array
 
 _MANY_WORDS = 729  # a list this long is worth searching for linearity
 

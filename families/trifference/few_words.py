@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.family import Prover
-from certlang.core.values import Array
-from certlang.core.verdict import Proof
 from certlang.expanders.span import Span
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof
+from certlang.runtime.budget import charge
+from certlang.values.types import Array
 
 FEW_WORDS = 27
 

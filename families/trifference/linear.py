@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from certlang.core.budget import charge, current, reserve
-from certlang.core.family import Prover
-from certlang.core.points import Points
-from certlang.core.slices import first_witness, map_slices
-from certlang.core.text import counted
-from certlang.core.values import Array
-from certlang.core.verdict import Proof, Refutation
 from certlang.families.trifference.covers import BY_RANK, first_cover
 from certlang.families.trifference.triples import unseparated
 from certlang.families.trifference.trits import add, pack, unpack
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge, current, reserve
+from certlang.runtime.slices import first_witness, map_slices
+from certlang.values.points import Points
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 if TYPE_CHECKING:
     from certlang.expanders.span import Span

@@ -11,18 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from certlang.core.budget import charge, current
-from certlang.core.fields import Field
-from certlang.core.linear import Echelon
-from certlang.core.modular import from_digits
-from certlang.core.slices import first_witness
-from certlang.core.text import counted
-from certlang.core.values import Array
+from certlang.algebra.fields import Field
+from certlang.algebra.linear import Echelon
+from certlang.algebra.modular import from_digits
 from certlang.families.trifference.outer_kernel import OVERRUN, first_fault, rotated
 from certlang.families.trifference.outer_plan import Block, Plan, Planner
 from certlang.families.trifference.subsets import subsets
 from certlang.families.trifference.symmetry import Rotation, is_symmetry, rotations
 from certlang.families.trifference.trits import pack, unpack
+from certlang.runtime.budget import charge, current
+from certlang.runtime.slices import first_witness
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 _WHAT = "running the exact outer test"
 _WORTH_A_SYMMETRY = 30_000_000

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.jit import Int8s, Int64Rows, Int64s, Kernel, helper, popcount, trailing_zeros
 from certlang.families.trifference.trits import add, eliminate, is_multiple, is_zero, multiply
+from certlang.runtime.jit import Int8s, Int64Rows, Int64s, Kernel, helper, popcount, trailing_zeros
 
 CLEAR, FAULT, OVERRUN = -1, 0, 1
 TABLE_ROWS = 6

@@ -9,10 +9,10 @@ from __future__ import annotations
 from math import comb
 from typing import NamedTuple
 
-from certlang.core.budget import charge
-from certlang.core.fields import Field
+from certlang.algebra.fields import Field
 from certlang.families.trifference.outer_kernel import WORDS_PER_STEP, system_steps
 from certlang.families.trifference.symmetry import Rotation
+from certlang.runtime.budget import charge
 
 _MOST_BLOCKS = 6
 _MOST_SUBSETS = 1 << 25

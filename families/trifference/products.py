@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.family import Prover
-from certlang.core.form import Form
-from certlang.core.text import counted
-from certlang.core.values import Array
-from certlang.core.verdict import Proof, Refutation
 from certlang.expanders import base, layout
 from certlang.expanders.product import Product
 from certlang.families.trifference.triples import triple_refutation
+from certlang.problems.family import Prover
+from certlang.problems.verdict import Proof, Refutation
+from certlang.runtime.budget import charge
+from certlang.values.form import Form
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 if TYPE_CHECKING:
     from certlang.families.trifference.family import Trifference

@@ -12,13 +12,13 @@ from math import comb
 
 import numpy as np
 
-from certlang.core.budget import charge, current, reserve
-from certlang.core.fields import Field
-from certlang.core.jit import Int64Rows, Int64s, Kernel, helper, popcount
-from certlang.core.slices import first_witness
-from certlang.core.text import counted
-from certlang.core.values import Array
+from certlang.algebra.fields import Field
 from certlang.families.trifference.subsets import subsets
+from certlang.runtime.budget import charge, current, reserve
+from certlang.runtime.jit import Int64Rows, Int64s, Kernel, helper, popcount
+from certlang.runtime.slices import first_witness
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 _WHAT = "trying the splits of the evaluation points"
 _SCRAMBLE = 0x1E3779B97F4A7C15

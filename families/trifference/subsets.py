@@ -6,8 +6,8 @@ from math import comb
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.values import Array
+from certlang.runtime.budget import charge, reserve
+from certlang.values.types import Array
 
 MOST_POSITIONS = 63
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core.fields import Field
-from certlang.core.linear import Echelon, echelon
-from certlang.core.values import Array
+from certlang.algebra.fields import Field
+from certlang.algebra.linear import Echelon, echelon
+from certlang.values.types import Array
 
 _MOST_FIXED = 2
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from certlang.core.jit import Int8s, Int64Rows, Int64s, Kernel, helper, popcount
-from certlang.core.slices import first_witness
-from certlang.core.text import counted, word_text
-from certlang.core.values import Array
-from certlang.core.verdict import Refutation
 from certlang.families.trifference.trits import add, pack, plane_count
+from certlang.problems.verdict import Refutation
+from certlang.runtime.jit import Int8s, Int64Rows, Int64s, Kernel, helper, popcount
+from certlang.runtime.slices import first_witness
+from certlang.values.text import counted, word_text
+from certlang.values.types import Array
 
 _WHAT = "testing all triples of words"
 _LANES = 16  # a long loop is rounded up to a multiple of this, so that all of it runs in vectors

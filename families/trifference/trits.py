@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.jit import Int64Rows, Int64s, helper, trailing_zeros
-from certlang.core.values import Array
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.jit import Int64Rows, Int64s, helper, trailing_zeros
+from certlang.values.types import Array
 
 _SYMBOLS = np.array([[1], [2]], np.uint8)
 

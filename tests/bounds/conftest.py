@@ -1,6 +1,6 @@
 import pytest
 
-from certlang.core import budget
+from certlang.runtime import budget
 
 
 @pytest.fixture(autouse=True)

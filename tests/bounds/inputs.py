@@ -12,13 +12,13 @@ from bounds import extremes
 from fuzzing import STRAYS, Sentences, filled, language_sentences, mutated
 
 import certlang
-from certlang.core.budget import Budget
-from certlang.core.errors import FamilyFault
-from certlang.core.verdict import Verdict
 from certlang.exam.verify import exam_claim
 from certlang.families import BUILT_IN, declared
-from certlang.lang.latex.parse import _parser
+from certlang.interpreter.latex.parse import _parser
+from certlang.problems.verdict import Verdict
 from certlang.prove import as_stop, judge
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import FamilyFault
 from certlang.sources import load
 
 FAMILIES = sorted(Path(__file__).parents[2].glob("families/*/*.family"))

@@ -7,7 +7,7 @@ import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import certlang
-from certlang.core import budget
+from certlang.runtime import budget
 
 CUBE = "[digits(i, 2, d) for i in 0..1500]"
 CHECKS = [

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from bounds.inputs import READERS
 
-from certlang.core.budget import STEPS_PER_SECOND
 from certlang.render import verdict_text
+from certlang.runtime.budget import STEPS_PER_SECOND
 
 SECONDS = 0.02
 

@@ -9,9 +9,9 @@ import pytest
 from bounds.inputs import use_family
 
 import certlang
-from certlang.core import budget
 from certlang.families import BUILT_IN, parameters
 from certlang.render import verdict_text
+from certlang.runtime import budget
 
 DOUBLED = "reduce(lambda t, i: (t, t), 1..60, 0)"
 

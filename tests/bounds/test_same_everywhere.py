@@ -10,10 +10,10 @@ import threading
 import pytest
 from bounds import many_ways
 
-from certlang.core.budget import Budget, charge
-from certlang.core.intervals import MPMATH_LOCK
-from certlang.core.jit import compiler
-from certlang.core.memo import remembered
+from certlang.algebra.intervals import MPMATH_LOCK
+from certlang.runtime.budget import Budget, charge
+from certlang.runtime.jit import compiler
+from certlang.runtime.memo import remembered
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 

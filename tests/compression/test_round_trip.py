@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import certlang
 from certlang.api import opened
 from certlang.compression.driver import compress
-from certlang.core.budget import Budget
+from certlang.runtime.budget import Budget
 
 
 def compressed(answer, problem, seconds=0.5):

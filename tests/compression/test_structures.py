@@ -14,8 +14,8 @@ from certlang.compression.code import certificate
 from certlang.compression.driver import compress
 from certlang.compression.objects import are_equal, tables_of
 from certlang.compression.search import Search, ranked
-from certlang.core.budget import Budget
-from certlang.core.errors import Undecided
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Undecided
 
 SOME = 'words("0011 0123 1204 2310 3342 4021 4433 1441 2002 3130 0404 2244")'
 # Certificates, each after a title, the recognisers of points to try, and the text to find.

@@ -7,10 +7,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Malformed, Undecided
-from certlang.core.fields import field
-from certlang.core.values import Set, Vec
+from certlang.algebra.fields import field
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed, Undecided
+from certlang.values.types import Set, Vec
 
 FIELDS = [
     (2, None), (3, None), (4, None), (9, None), (27, None), (256, None), (1009, None),
@@ -139,7 +139,7 @@ def test_elements_survive_pickling():
 
 def test_common_fields_load_no_heavy_library():
     script = (
-        "import sys; from certlang.core.fields import field\n"
+        "import sys; from certlang.algebra.fields import field\n"
         "for q in (3, 9, 27, 1024, 3**10, 2**64): field(q).primitive() ** 5\n"
         "field(9, [1, 0, 1]).primitive()\n"
         "print({'galois', 'sympy', 'numba'} & set(sys.modules))"

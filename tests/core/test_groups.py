@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.core.errors import Malformed
-from certlang.core.fields import field
-from certlang.core.groups import Cyclic, DirectProduct, Semidirect
-from certlang.core.maps import Affine, Perm
-from certlang.core.permutation_groups import PermutationGroup
-from certlang.core.points import Points
-from certlang.core.values import Set
+from certlang.algebra.fields import field
+from certlang.algebra.groups import Cyclic, DirectProduct, Semidirect
+from certlang.algebra.maps import Affine, Perm
+from certlang.algebra.permutation_groups import PermutationGroup
+from certlang.runtime.errors import Malformed
+from certlang.values.points import Points
+from certlang.values.types import Set
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None)
 plain_perms = st.builds(Perm, st.permutations(range(5)))

@@ -5,9 +5,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.core import exact, linear
-from certlang.core.fields import field
-from certlang.core.surds import sqrt
+from certlang.algebra import exact, linear
+from certlang.algebra.fields import field
+from certlang.algebra.surds import sqrt
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certlang.core import arrays
-from certlang.core.errors import Invalid, Malformed
-from certlang.core.points import as_points
-from certlang.core.text import integer_text, show
-from certlang.core.values import Set, Vec
+from certlang.runtime.errors import Invalid, Malformed
+from certlang.values import arrays
+from certlang.values.points import as_points
+from certlang.values.text import integer_text, show
+from certlang.values.types import Set, Vec
 
 nests = st.recursive(
     st.integers(-3, 3) | st.sampled_from([True, 1.0, 2**31, -(2**31), None, "i"]),

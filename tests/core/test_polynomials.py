@@ -3,10 +3,10 @@ from math import prod
 
 import pytest
 
-from certlang.core.budget import Budget
-from certlang.core.fields import field
-from certlang.core.polynomials import trace
-from certlang.lang.program import evaluate_text
+from certlang.algebra.fields import field
+from certlang.algebra.polynomials import trace
+from certlang.interpreter.program import evaluate_text
+from certlang.runtime.budget import Budget
 
 
 @pytest.mark.parametrize("order", [2, 3, 5, 9])

@@ -6,9 +6,9 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.core import primality, primes
-from certlang.core.budget import Budget
-from certlang.core.errors import Undecided
+from certlang.algebra import primality, primes
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Undecided
 
 seeded = settings(max_examples=100, derandomize=True, deadline=None)
 PSEUDOPRIMES = [2047, 1373653, 3215031751, 341550071728321, 318665857834031151167461]

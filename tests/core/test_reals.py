@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.core.budget import Budget
-from certlang.core.elementary import cos, exp, log, power, sin
-from certlang.core.errors import Malformed, Undecided
-from certlang.core.reals import Real, multiple_of_pi
-from certlang.core.surds import Surd, sign, sqrt, surd
+from certlang.algebra.elementary import cos, exp, log, power, sin
+from certlang.algebra.reals import Real, multiple_of_pi
+from certlang.algebra.surds import Surd, sign, sqrt, surd
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed, Undecided
 
 pi = multiple_of_pi(1)
 seeded = settings(max_examples=60, derandomize=True, deadline=None)

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Undecided
-from certlang.core.jit import Int64s, Kernel, helper, popcount, trailing_zeros
-from certlang.core.slices import first_witness, map_slices
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Undecided
+from certlang.runtime.jit import Int64s, Kernel, helper, popcount, trailing_zeros
+from certlang.runtime.slices import first_witness, map_slices
 
 
 @helper

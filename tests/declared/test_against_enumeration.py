@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import certlang
-from certlang.lang.program import evaluate_text
+from certlang.interpreter.program import evaluate_text
 
 
 def holds(name, answer, **params):

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import certlang
-from certlang.core.budget import Budget
-from certlang.core.errors import FamilyFault, Stop
 from certlang.families import declared
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import FamilyFault, Stop
 
 SIDON = """\
 family sidon(n)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from certlang.lang import prelude
-from certlang.lang.builtins.catalogue import describe
-from certlang.lang.program import evaluate_text
+from certlang.interpreter import prelude
+from certlang.interpreter.builtins.catalogue import describe
+from certlang.interpreter.program import evaluate_text
 
 ENTRIES = filter(None, map(describe, prelude.sources()))
 

@@ -7,11 +7,11 @@ from random import Random
 import pytest
 
 import certlang
-from certlang.core.errors import Malformed
 from certlang.families import declared
 from certlang.families.declared import types
 from certlang.families.declared.export import as_json
 from certlang.families.declared.family import Written
+from certlang.runtime.errors import Malformed
 
 OLYMPIAD = declared.names("olympiad")
 ALL = OLYMPIAD + declared.names("extras")

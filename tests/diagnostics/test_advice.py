@@ -10,12 +10,12 @@ import certlang
 from certlang import advice
 from certlang.advice.costs import PROVED_FORMS
 from certlang.api import make_budget
-from certlang.core.budget import DEFAULT_MEMORY
 from certlang.families import BUILT_IN
-from certlang.lang.tokens import tokens
 from certlang.prove import judge
 from certlang.render import verdict_text
+from certlang.runtime.budget import DEFAULT_MEMORY
 from certlang.sources import load
+from certlang.syntax.tokens import tokens
 
 UNION = 'problem capset(d=2) A = {"00", "01"} B = {"02", "11"} answer A | B'
 SOURCES = [

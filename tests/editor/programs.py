@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from certlang.lang.tables import reference_parser
+from certlang.syntax.tables import reference_parser
 
 WORDS = {
     "NAME": ["x", "f", "e5", "points", "α", "a_name_that_takes_up_much_room"],  # noqa: RUF001

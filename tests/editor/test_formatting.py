@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import certlang
-from certlang.core.errors import Malformed
 from certlang.editor import formatting
 from certlang.editor.formatting import formatted
-from certlang.lang.parse import parse_certificate, parse_family
-from certlang.lang.tokens import comments
+from certlang.runtime.errors import Malformed
+from certlang.syntax.parse import parse_certificate, parse_family
+from certlang.syntax.tokens import comments
 
 ROOT = Path(__file__).parents[2]
 LAYOUTS = re.findall(

@@ -2,7 +2,7 @@ import json
 import re
 from pathlib import Path
 
-from certlang.lang.tokens import FAMILY_KEYWORDS, KEYWORDS
+from certlang.syntax.tokens import FAMILY_KEYWORDS, KEYWORDS
 
 FOLDER = Path(__file__).parents[2] / "docs/editors"
 

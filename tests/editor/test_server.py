@@ -7,7 +7,7 @@ import pytest
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 
-from certlang.lang.builtins.catalogue import describe
+from certlang.interpreter.builtins.catalogue import describe
 
 CAP = "problem capset(d=3)\nanswer {(x, y, x^2 + y^2) for x, y in GF(3)^2}\n"
 FAMILY = 'family small(n)\ngiven x: int\nrequire x <= n, "x is small"\nmaximize x\n'

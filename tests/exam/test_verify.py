@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certlang import check, verify
-from certlang.core.errors import Malformed
 from certlang.exam import digits
 from certlang.exam.shapes import Task
+from certlang.runtime.errors import Malformed
 
 CERTIFIED = {"m": 1, "representation": "certified"}
 QUADRATIC = {"d": 2, "representation": "quadratic"}

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Malformed, Undecided
-from certlang.core.fields import field
-from certlang.core.values import Set
+from certlang.algebra.fields import field
 from certlang.expanders import base, layout
 from certlang.expanders.algebra import intersect, multiply, power, subtract, unite
 from certlang.expanders.coefficients import over_prime
 from certlang.expanders.operands import operand
 from certlang.expanders.paraboloid import Paraboloid
 from certlang.expanders.span import span
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed, Undecided
+from certlang.values.types import Set
 
 
 @pytest.fixture(params=[0, 4, base.SMALL], ids=["structural", "mixed", "listed"])

@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Malformed, Undecided
-from certlang.core.fields import field
-from certlang.core.maps import Affine, Perm
-from certlang.core.points import flatten
-from certlang.core.values import Set
+from certlang.algebra.fields import field
+from certlang.algebra.maps import Affine, Perm
 from certlang.expanders import base, layout
 from certlang.expanders.algebra import intersect, multiply, power, unite
 from certlang.expanders.coefficients import over_prime
-from certlang.lang.builtins import forms
+from certlang.interpreter.builtins import forms
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed, Undecided
+from certlang.values.points import flatten
+from certlang.values.types import Set
 
 ORDERS = st.sampled_from([2, 3, 4, 5, 9])
 

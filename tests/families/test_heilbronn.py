@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certlang import check
-from certlang.core.errors import Malformed
-from certlang.core.surds import sqrt
+from certlang.algebra.surds import sqrt
 from certlang.families.heilbronn import Heilbronn, HeilbronnShape, triangles
+from certlang.runtime.errors import Malformed
 
 COORDINATES = {
     "small": st.integers(0, 12),

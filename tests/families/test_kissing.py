@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certlang import check
-from certlang.core.errors import Malformed
-from certlang.core.surds import sqrt
+from certlang.algebra.surds import sqrt
 from certlang.families.kissing import Kissing, KissingTheta
 from certlang.families.kissing.listed import QuadraticVectors
+from certlang.runtime.errors import Malformed
 
 BOUNDS = [Fraction(1, 2), Fraction(1, 3), 0, Fraction(-1, 3), Fraction(9, 10), -1, 1 / sqrt(2)]
 ENTRIES = {

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certlang.api import check
-from certlang.core.errors import Malformed
 from certlang.families.labs import Labs, energy
+from certlang.runtime.errors import Malformed
 
 
 @given(st.lists(st.sampled_from([1, -1]), min_size=2, max_size=140))

@@ -15,10 +15,10 @@ from scheme_oracle import (
     shape_of,
 )
 
+from certlang.algebra.fields import field
 from certlang.api import check
-from certlang.core.errors import Malformed
-from certlang.core.fields import field
 from certlang.families.matmul import MatMul
+from certlang.runtime.errors import Malformed
 
 
 @pytest.mark.parametrize("ring", RINGS, ids=str)

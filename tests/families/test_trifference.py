@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from trifference_oracle import checked, is_trifferent, separations
 
 from certlang.api import check
-from certlang.core.points import Points
 from certlang.families.trifference import Trifference
 from certlang.families.trifference.trits import pack, unpack
+from certlang.values.points import Points
 
 
 @st.composite

@@ -8,11 +8,12 @@ import re
 from fractions import Fraction
 from unittest import mock
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Stop
-from certlang.core.values import Stream
-from certlang.lang import comprehensions, gathering, lanes, sources, wide_builtins
-from certlang.lang.program import evaluate_text
+from certlang.interpreter import comprehensions
+from certlang.interpreter.program import evaluate_text
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Stop
+from certlang.values.types import Stream
+from certlang.vectorize import gathering, nested_loops, sources, wide_builtins
 
 # In a template, <kind> is an expression. A name between [[ and ]] is bound in the parts marked +.
 PYTHON = {
@@ -237,7 +238,7 @@ def in_certlang(text, *, columns, chunk=1 << 15):
         mock.patch.object(comprehensions, "LEAST_SIZES", (1 if columns else 10**99,)),
         mock.patch.object(comprehensions, "_LEAST_PACKED", 3),
         mock.patch.object(sources, "CHUNK", chunk),
-        mock.patch.object(lanes, "_SHORT", 3),
+        mock.patch.object(nested_loops, "_SHORT", 3),
         mock.patch.object(gathering, "_MOST_ENTRIES", 60 * chunk),
         mock.patch.object(comprehensions, "_LEAST_SPLIT", 8),
         Budget(20),

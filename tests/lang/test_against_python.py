@@ -13,7 +13,7 @@ from lang.expressions import (
     untyped,
 )
 
-from certlang.lang.comprehensions import Generated
+from certlang.interpreter.comprehensions import Generated
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::SyntaxWarning", "ignore:invalid escape", "error::RuntimeWarning"

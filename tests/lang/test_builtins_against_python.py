@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.core.errors import Malformed
-from certlang.core.values import Dict, List, Stream, rational
-from certlang.lang.builtins import lookup
+from certlang.interpreter.builtins import lookup
+from certlang.runtime.errors import Malformed
+from certlang.values.types import Dict, List, Stream, rational
 
 small = st.integers(-3, 6)
 integers = small | st.integers(-(10**30), 10**30) | st.booleans()

@@ -8,13 +8,13 @@ from random import Random
 
 import pytest
 
-from certlang.core.budget import Budget
-from certlang.core.containers import iterate
-from certlang.core.errors import Stop
-from certlang.core.text import show
-from certlang.core.values import Dict, List, Set, Stream, Vec
-from certlang.lang.builtins import TOPICS, lookup
-from certlang.lang.program import evaluate_text
+from certlang.interpreter.builtins import TOPICS, lookup
+from certlang.interpreter.program import evaluate_text
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Stop
+from certlang.values.containers import iterate
+from certlang.values.text import show
+from certlang.values.types import Dict, List, Set, Stream, Vec
 
 NAMES = [
     name

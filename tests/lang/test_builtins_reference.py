@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 import certlang
-from certlang.core.budget import Budget
-from certlang.core.containers import keyed
-from certlang.lang.builtins import lookup, lookup_method, names
-from certlang.lang.builtins.catalogue import catalogue, describe, reference_page
-from certlang.lang.program import evaluate_text
+from certlang.interpreter.builtins import lookup, lookup_method, names
+from certlang.interpreter.builtins.catalogue import catalogue, describe, reference_page
+from certlang.interpreter.program import evaluate_text
+from certlang.runtime.budget import Budget
+from certlang.values.containers import keyed
 
 EXAMPLES = [example for entry in catalogue() for example in entry.examples]
 
@@ -34,5 +34,5 @@ def test_every_built_in_is_described():
 
 def test_the_page_is_current():
     page = Path(__file__).parents[2] / "docs" / "builtins.md"
-    hint = "run: python -m certlang.lang.builtins.catalogue > docs/builtins.md"
+    hint = "run: python -m certlang.interpreter.builtins.catalogue > docs/builtins.md"
     assert page.read_text(encoding="utf-8") == reference_page(), hint

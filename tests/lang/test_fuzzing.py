@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from fuzzing import language_sentences, mutated
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Stop
 from certlang.families import make_problem
-from certlang.lang import builtins, comprehensions
-from certlang.lang.parse import parse_family
-from certlang.lang.program import evaluate_text, run_certificate
+from certlang.interpreter import builtins, comprehensions
+from certlang.interpreter.program import evaluate_text, run_certificate
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Stop
+from certlang.syntax.parse import parse_family
 
 ROOT = Path(__file__).parents[2]
 RUNS = [pytest.param(0, 300), pytest.param(1, 20_000, marks=pytest.mark.slow)]

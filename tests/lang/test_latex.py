@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Malformed, Stop, Undecided
-from certlang.lang.latex import read_function, read_number
-from certlang.lang.program import evaluate_text
+from certlang.interpreter.latex import read_function, read_number
+from certlang.interpreter.program import evaluate_text
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed, Stop, Undecided
 
 READINGS = {
     "-12345678901234567891": "-12345678901234567891",

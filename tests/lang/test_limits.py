@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Undecided
-from certlang.lang.program import evaluate_text
+from certlang.interpreter.program import evaluate_text
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Undecided
 
 
 def forever(body, bindings):

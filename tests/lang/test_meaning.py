@@ -5,15 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Malformed
-from certlang.core.text import show
 from certlang.families import make_problem
-from certlang.lang import builtins, prelude, wide_builtins
-from certlang.lang.parse import parse_certificate
-from certlang.lang.program import evaluate_text, read_problem, run_certificate
-from certlang.lang.syntax import bound_names
-from certlang.lang.tokens import KEYWORDS
+from certlang.interpreter import builtins, prelude
+from certlang.interpreter.program import evaluate_text, read_problem, run_certificate
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed
+from certlang.syntax.parse import parse_certificate
+from certlang.syntax.tokens import KEYWORDS
+from certlang.syntax.tree import bound_names
+from certlang.values.text import show
+from certlang.vectorize import wide_builtins
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lang.expressions import CERTLANG, comprehension, typed
 
-from certlang.core.budget import Budget
-from certlang.core.errors import Malformed, Stop
-from certlang.lang import long_literals, tables
-from certlang.lang import syntax as tree
-from certlang.lang.packed import Table
-from certlang.lang.parse import parse_certificate, parse_expression, parse_family
-from certlang.lang.program import evaluate_text
-from certlang.lang.scope import Scope
-from certlang.lang.tokens import TABLES, comments
+from certlang.interpreter.program import evaluate_text
+from certlang.interpreter.scope import Scope
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed, Stop
+from certlang.syntax import long_literals, tables, tree
+from certlang.syntax.parse import parse_certificate, parse_expression, parse_family
+from certlang.syntax.tokens import TABLES, comments
+from certlang.vectorize.packed import Table
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = """# A comment comes first.

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from certlang.bench.results import Options, result_of
-from certlang.bench.stored import Line
+from certlang.models.results import Options, result_of
+from certlang.models.stored import Line
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from certlang.bench.report import page
+from certlang.models.report import page
 
 RIGHT = {"model": "m", "problem": "capset(d=2)", "reply": "```cert\nanswer {0, 1}^2\n```"}
 

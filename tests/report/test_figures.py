@@ -6,10 +6,10 @@ import math
 import pytest
 from pytest import approx
 
-from certlang.bench.cases import named_case
-from certlang.bench.prompts import reference_answer
 from certlang.exam.scoring import score
 from certlang.exam.suite import instances
+from certlang.models.cases import named_case
+from certlang.models.prompts import reference_answer
 
 CAPS = "a3-capset-11"  # d = 9; the reference is 1,082, published, and the bound 2,070
 WRONG = r"\boxed{1, 2}"

@@ -7,10 +7,10 @@ from base64 import b64decode
 
 import pytest
 
-from certlang.bench.cases import choose
-from certlang.bench.report.details import statement_of
-from certlang.bench.report.typeset import typeset, typeset_plain
 from certlang.exam.suite import instances
+from certlang.models.cases import choose
+from certlang.models.report.details import statement_of
+from certlang.models.report.typeset import typeset, typeset_plain
 
 ROW = {"model": "m", "problem": "capset(d=2)", "reply": "```cert\nanswer {0, 1}^2\n```"}
 

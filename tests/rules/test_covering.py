@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certlang import check
-from certlang.core.maps import Perm
-from certlang.core.values import Set
+from certlang.algebra.maps import Perm
 from certlang.expanders.orbit import Orbit
 from certlang.families.covering import Covering, orbits
 from certlang.families.covering.blocks import Blocks
+from certlang.values.types import Set
 
 SHIFT = Perm([1, 2, 3, 4, 5, 6, 0])
 

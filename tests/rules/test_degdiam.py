@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certlang import check
-from certlang.core.groups import Cyclic, DirectProduct, Semidirect
-from certlang.core.maps import Perm
-from certlang.core.permutation_groups import PermutationGroup
-from certlang.core.text import jsonable
+from certlang.algebra.groups import Cyclic, DirectProduct, Semidirect
+from certlang.algebra.maps import Perm
+from certlang.algebra.permutation_groups import PermutationGroup
 from certlang.expanders.lift import cayley, lift
 from certlang.families.degdiam import DegDiam
+from certlang.values.text import jsonable
 
 GROUPS = [
     Cyclic(1),

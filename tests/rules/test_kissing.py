@@ -9,11 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certlang import check
-from certlang.core.fields import field
-from certlang.core.maps import Affine, Perm
-from certlang.core.points import as_points
-from certlang.core.surds import sqrt
-from certlang.core.verdict import Proof
+from certlang.algebra.fields import field
+from certlang.algebra.maps import Affine, Perm
+from certlang.algebra.surds import sqrt
 from certlang.expanders.algebra import multiply, power
 from certlang.expanders.arrangements import arrangements
 from certlang.expanders.gram import gram
@@ -23,7 +21,9 @@ from certlang.expanders.span import span
 from certlang.expanders.union import Union
 from certlang.families.kissing import Kissing, KissingTheta, shells
 from certlang.families.kissing.symmetry import representatives
+from certlang.problems.verdict import Proof
 from certlang.prove import Prover
+from certlang.values.points import as_points
 
 INTEGERS = (1, 0, -1, 2, 3, -2, 1, 0)
 SURDS = (1, 0, -1, sqrt(2), Fraction(1, 2), -sqrt(2))

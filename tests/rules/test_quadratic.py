@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from set_oracle import Words, assert_sound, is_progression, randoms
 
 import certlang
-from certlang.core.fields import field
-from certlang.core.quadratic import square_root
+from certlang.algebra.fields import field
+from certlang.algebra.quadratic import square_root
 
 SPACES = [(3, 1), (3, 2), (3, 3), (3, 4), (5, 1), (5, 2), (5, 3), (7, 2), (9, 1), (9, 2), (27, 1)]
 

@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 import certlang
-from certlang.lang import builtins
+from certlang.interpreter import builtins
 
 UNKNOWNS = ["x", "(x, 0)", "[x, 1, x]", "vec(y, x)", "[(x, y), (y, x)]"]
 CONSTANTS = ["2", "F", "F(1)", "F((1, 0))", "list(F)", "(0..2)", "F^2", "cyclic(3)", "{1: 2}"]

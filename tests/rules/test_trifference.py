@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from trifference_oracle import audited, checked
 
-from certlang.core.fields import field
-from certlang.core.points import Points, as_points
+from certlang.algebra.fields import field
 from certlang.expanders.algebra import unite
 from certlang.expanders.product import Product
 from certlang.expanders.span import Span
 from certlang.families.trifference import linear
+from certlang.values.points import Points, as_points
 
 TETRACODE = Span(np.array([[1, 0, 1, 1], [0, 1, 1, 2]]), field(3))
 ZERO = as_points(["0"])

@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from trifference_oracle import audited, checked
 
-from certlang.core.fields import field
-from certlang.core.linear import echelon
-from certlang.core.points import Points, as_points
+from certlang.algebra.fields import field
+from certlang.algebra.linear import echelon
 from certlang.expanders.concatenate import Concatenation
 from certlang.expanders.product import Product
 from certlang.expanders.reed_solomon import ReedSolomon
@@ -19,6 +18,7 @@ from certlang.families.trifference.distance import most_agreements
 from certlang.families.trifference.splits import split_fault
 from certlang.families.trifference.subsets import subsets
 from certlang.families.trifference.symmetry import Rotation, is_symmetry
+from certlang.values.points import Points, as_points
 
 
 def ternary(text):

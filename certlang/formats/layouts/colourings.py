@@ -6,14 +6,14 @@ import re
 
 import numpy as np
 
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.text import counted, show
-from certlang.core.values import Array, List, Set, Value
 from certlang.formats.notations import text_after, uncommented
 from certlang.formats.reading import NOT_FINITE, Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
 from certlang.formats.table import Table, is_numeric
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values.text import counted, show
+from certlang.values.types import Array, List, Set, Value
 
 _CLASS_NAME = re.compile(r"^[ \t]*+[^\s:={\[(][^:=\n{\[(]{0,30}[:=]", re.MULTILINE)
 _TITLE = re.compile(r"\s*+(?:[A-Za-z][^:=\n]*+|S\([0-9]++\) ?>?= ?[0-9]++ *+)\n")

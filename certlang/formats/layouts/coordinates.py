@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.errors import Malformed
-from certlang.core.text import counted
-from certlang.core.values import Array
 from certlang.formats.rows import Rows, ambiguous, refuse_if_wide
 from certlang.formats.table import Table
+from certlang.runtime.errors import Malformed
+from certlang.values.text import counted
+from certlang.values.types import Array
 
 
 def grid_points(rows: Rows) -> Array:

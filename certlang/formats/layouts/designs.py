@@ -7,12 +7,12 @@ from itertools import chain
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.values import Array, List, Value
 from certlang.formats.layouts.labels import INFINITY, labelled
 from certlang.formats.rows import Rows, ambiguous, common_length
 from certlang.formats.table import Table
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.types import Array, List, Value
 
 
 def blocks(rows: Rows) -> Value:

@@ -6,10 +6,6 @@ import re
 
 import numpy as np
 
-from certlang.core.budget import charge, off_the_clock, reserve
-from certlang.core.errors import Malformed
-from certlang.core.text import counted, cut, show
-from certlang.core.values import Array
 from certlang.formats.layouts.neighbours import (
     require_all_joined,
 )
@@ -17,6 +13,10 @@ from certlang.formats.nested import line_at
 from certlang.formats.reading import Reading
 from certlang.formats.rows import ambiguous
 from certlang.formats.table import Table
+from certlang.runtime.budget import charge, off_the_clock, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.text import counted, cut, show
+from certlang.values.types import Array
 
 _DIMACS = re.compile(r"^[ \t]*p[ \t]+[a-z]+[ \t]+([0-9]{1,18})[ \t]+([0-9]{1,18})[ \t]*$", re.M)
 _GRAPH6 = re.compile(r"(?:>>(?:graph|sparse)6<<)?(:?)([?-~]+)")

@@ -6,9 +6,6 @@ import re
 
 import numpy as np
 
-from certlang.core.errors import Malformed
-from certlang.core.text import counted, show
-from certlang.core.values import Array, Value
 from certlang.formats.documents import json_rows
 from certlang.formats.layouts.graph_standards import dimacs, graph6, graph6_lines
 from certlang.formats.layouts.labels import labelled
@@ -22,6 +19,9 @@ from certlang.formats.notations import text_after, uncommented
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
 from certlang.formats.table import Table, is_numeric
+from certlang.runtime.errors import Malformed
+from certlang.values.text import counted, show
+from certlang.values.types import Array, Value
 
 _LINK = re.compile(r"(?<=[0-9])(?:-| ?(?:--|<->) ?)(?=[0-9])")
 _TITLES = re.compile(r"(?:[^:\n]*+\n){0,20}?(?=[ \t]*+[^\s:]++[ \t]*+:[ \t]*+\[?[0-9])")

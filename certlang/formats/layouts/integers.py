@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.errors import Malformed
-from certlang.core.values import Array
 from certlang.formats.rows import Rows, ambiguous
+from certlang.runtime.errors import Malformed
+from certlang.values.types import Array
 
 
 def integers(rows: Rows) -> Array:

@@ -6,12 +6,12 @@ from itertools import chain
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.text import show
-from certlang.core.values import List, Value
 from certlang.formats.rows import Rows
 from certlang.formats.table import MISSING, is_numeric
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.text import show
+from certlang.values.types import List, Value
 
 INFINITY = {"inf", "infinity", "oo", "\N{INFINITY}"}
 

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.text import show
-from certlang.core.values import Value
-from certlang.core.verdict import Refutation
 from certlang.formats.layouts.labels import labelled
 from certlang.formats.nested import line_at
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, ambiguous
 from certlang.formats.table import Table
+from certlang.problems.verdict import Refutation
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.text import show
+from certlang.values.types import Value
 
 _NEIGHBOURS = re.compile(r"^[ \t]*+([^\s:]++)[ \t]*+:(.*)", re.MULTILINE)
 

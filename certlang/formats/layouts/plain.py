@@ -5,14 +5,14 @@ from __future__ import annotations
 import decimal
 import re
 
-from certlang.core.budget import charge, hold
-from certlang.core.values import Dict, List, Value
 from certlang.families import declared
 from certlang.families.declared.family import Written
 from certlang.families.declared.types import Formula, Items, Number, Table, Word
 from certlang.formats.nested import load_json
 from certlang.formats.reading import Decimal, Reading
 from certlang.formats.rows import Rows
+from certlang.runtime.budget import charge, hold
+from certlang.values.types import Dict, List, Value
 
 _PLAIN_DECIMAL = re.compile(r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core.arrays import narrowed
-from certlang.core.budget import charge, hold
-from certlang.core.errors import Malformed
-from certlang.core.text import show
-from certlang.core.values import Array, Value, rational
 from certlang.formats.reading import Reading
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values.arrays import narrowed
+from certlang.values.text import show
+from certlang.values.types import Array, Value, rational
 
 ENTRY = re.compile(
     r"([abcABC])(?:_?([0-9])([0-9])(?![0-9_])|_?([0-9]{1,6})_([0-9]{1,6})"

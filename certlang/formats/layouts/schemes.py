@@ -10,9 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.core.budget import charge, reserve
-from certlang.core.errors import Malformed
-from certlang.core.values import Array, Value
 from certlang.formats import nested
 from certlang.formats.infer import scheme_shape
 from certlang.formats.layouts import products
@@ -20,6 +17,9 @@ from certlang.formats.notations import uncommented
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows
 from certlang.formats.table import Table
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.types import Array, Value
 
 _CAPTION = re.compile(r"(?m)^[ \t]*+[UVWuvw][ \t]*+[:=]?[ \t]*+$(?=\s*+[-0-9])")
 _PRIME = 1_000_003  # three residues multiply within int64
@@ -67,7 +67,7 @@ def read_object(fields: dict[str, Value], reading: Reading) -> Value | None:
             raise Malformed("wrong-type", f"expected a list of rows under the key {letter}")
         factors.append(Rows(rows, reading, f"row {{}} of {letter}".format).grid())
     if named.get("z2") is True and reading.is_open:
-        from certlang.core.fields import field
+        from certlang.algebra.fields import field
 
         reading.fix("over", field(2))
     reading.note("read the arrays {}, {} and {}".format(*letters))

@@ -7,13 +7,13 @@ from collections.abc import Sequence, Sized
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.text import counted, cut, show
-from certlang.core.values import Array, Value
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
 from certlang.formats.table import Table
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.text import counted, cut, show
+from certlang.values.types import Array, Value
 
 _STRING = re.compile(r"[01]{2,}|[-+]+")
 _SYMBOLS = {"0", "1", "-1", "+1", "+", "-"}

@@ -8,13 +8,13 @@ from itertools import chain
 
 import numpy as np
 
-from certlang.core.budget import charge
-from certlang.core.errors import Malformed
-from certlang.core.values import Array, List, Value
 from certlang.formats import documents
 from certlang.formats.layouts.labels import INFINITY, labelled
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, common_length
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.types import Array, List, Value
 
 # A caption such as `Square 2` or `L2 =`, or a rule.
 _BETWEEN = re.compile(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.core.arrays import narrowed
-from certlang.core.budget import charge, reserve
-from certlang.core.values import Array, Value
 from certlang.formats.layouts.coordinates import of_width, point_matrix
 from certlang.formats.rows import Rows, ambiguous
+from certlang.runtime.budget import charge, reserve
+from certlang.values.arrays import narrowed
+from certlang.values.types import Array, Value
 
 _ROUNDING = 1e-5  # what a float32 file may be off by, relative to its largest entry
 

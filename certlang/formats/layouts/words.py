@@ -6,13 +6,13 @@ import re
 
 import numpy as np
 
-from certlang.core.arrays import word_array
-from certlang.core.errors import Malformed
-from certlang.core.text import DIGITS, counted, show
-from certlang.core.values import Array
 from certlang.formats.infer import WIDTH
 from certlang.formats.rows import Rows, ambiguous, common_length, refuse_if_wide
 from certlang.formats.table import Table
+from certlang.runtime.errors import Malformed
+from certlang.values.arrays import word_array
+from certlang.values.text import DIGITS, counted, show
+from certlang.values.types import Array
 
 _GENERATOR_NAME = re.compile(r"generat|basis|^g(?:en)?(?![a-z0-9])", re.IGNORECASE)
 
@@ -162,8 +162,8 @@ def may_generate(symbols: Array) -> bool:
 
 
 def _are_independent(symbols: Array) -> bool:
-    from certlang.core.fields import field
-    from certlang.core.linear import rank
+    from certlang.algebra.fields import field
+    from certlang.algebra.linear import rank
 
     return len(symbols) <= symbols.shape[1] and rank(symbols, field(3)) == len(symbols)
 

@@ -1,0 +1,1 @@
+"""Exact mathematics: integers, fields, groups, linear algebra, polynomials and reals."""

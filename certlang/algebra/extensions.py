@@ -1,0 +1,222 @@
+"""The fields GF(p^k) with k > 1: by polynomials, and by tables of logarithms where those fit."""
+
+from __future__ import annotations
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from certlang.algebra.fields import Field, field
+from certlang.algebra.modular import (
+    Residues,
+    broadcast_size,
+    charge_entries,
+    from_digits,
+    to_digits,
+    widened,
+)
+from certlang.algebra.primes import factor
+from certlang.runtime.budget import STEPS_PER_SECOND, charge, hold, off_the_clock, reserve
+from certlang.runtime.errors import Malformed, Undecided
+from certlang.values.text import show
+from certlang.values.types import Array
+
+LARGEST_TABLE = 1 << 18
+MOST_BITS = 2048
+CONWAY_FILE = Path(__file__).with_name("conway.json")
+_GALOIS_STEPS = 4 * STEPS_PER_SECOND  # importing it, whether or not that has happened
+_WHAT = "building a field"
+
+
+def extension_field(prime: int, degree: int, modulus: tuple[int, ...] | None) -> Field:
+    name = f"GF({show(prime)}^{degree})"
+    if (prime**degree).bit_length() > MOST_BITS:
+        raise Undecided(
+            "field-size",
+            f"{name} is too large: a field that is not prime has under 2^{MOST_BITS} elements",
+        )
+    if modulus is None:
+        built = PolynomialField(prime, _conway(prime, degree, name), is_default=True)
+    else:
+        modulus = tuple(coefficient % prime for coefficient in modulus)
+        if modulus == _shipped(prime, degree):
+            return field(prime**degree)
+        built = PolynomialField(prime, modulus, is_default=False)
+        if not built.is_irreducible():  # hypothesis
+            raise Malformed(
+                "bad-modulus",
+                f"the modulus {show(list(modulus))} has a factor over GF({show(prime)}), "
+                "so it gives no field",
+                "the constant term comes first; leave `modulus` out to get Conway's",
+            )
+    return TableField(built) if built.order <= LARGEST_TABLE else built
+
+
+@cache
+def _conway_table() -> dict[str, list[int]]:
+    return json.loads(CONWAY_FILE.read_bytes())
+
+
+def _shipped(prime: int, degree: int) -> tuple[int, ...] | None:
+    """The file gives, for each prime and degree from 2, the lower terms as one numeral."""
+    numerals = _conway_table().get(str(prime), [])
+    if degree - 2 >= len(numerals) or not numerals[degree - 2]:
+        return None
+    return (*to_digits(numerals[degree - 2], prime, degree).tolist(), 1)
+
+
+def _conway(prime: int, degree: int, name: str) -> tuple[int, ...]:
+    if modulus := _shipped(prime, degree):
+        return modulus
+    charge(_GALOIS_STEPS, f"looking up the modulus of {name}")
+    with off_the_clock():
+        import galois
+
+        try:
+            return tuple(galois.conway_poly(prime, degree).coeffs.tolist()[::-1])
+        except (LookupError, OverflowError):
+            raise Malformed(
+                "bad-modulus",
+                f"no Conway polynomial is on record for {name}",
+                "give an irreducible polynomial as `modulus=[...]`, constant term first",
+            ) from None
+
+
+class PolynomialField(Field):
+    """Computes with coefficients. Until `is_irreducible` says so, it is only a ring."""
+
+    def __init__(self, prime: int, modulus: tuple[int, ...], is_default: bool) -> None:
+        super().__init__(prime, modulus, is_default)
+        self._scalars = scalars = Residues(prime)
+        lower = scalars.negative(modulus[:-1])
+        rows = list(np.eye(self.degree, dtype=scalars.dtype))
+        for _ in range(self.degree - 1):
+            shifted = np.concatenate(([0], rows[-1][:-1]))
+            rows.append(scalars.add(shifted, scalars.multiply(lower, rows[-1][-1])))
+        self._powers_of_x = np.array(rows)  # up to x^(2k-2), reduced
+
+    def is_irreducible(self) -> bool:
+        """Rabin's test: x^(p^k) = x, and x^(p^(k/r)) - x is a unit for each prime r of k."""
+        x = prime = self.characteristic
+        conjugates = [x]
+        for _ in range(self.degree):
+            conjugates.append(self.to_power(conjugates[-1], prime))
+        # The first condition makes the ring a product of subfields of GF(p^k).
+        return conjugates[-1] == x and all(
+            self.to_power(self.minus(conjugates[self.degree // r], x), self.order - 1) == 1
+            for r in factor(self.degree)
+        )
+
+    def _numbers(self, coefficients: Array) -> Array:
+        return from_digits(coefficients, self.characteristic)
+
+    def multiplier(self, values: Any) -> Array:
+        """For each value v, the matrix M over GF(p) with coefficients(x v) = coefficients(x) M."""
+        degree, digits = self.degree, self.coefficients(values)
+        charge_entries(digits.size * 2 * degree, self.characteristic)
+        shifts = np.zeros((*digits.shape[:-1], degree, 2 * degree - 1), digits.dtype)
+        places = np.arange(degree)
+        shifts[..., places[:, None], places[:, None] + places] = digits[..., None, :]
+        return self._scalars.matmul(shifts, self._powers_of_x)
+
+    def add(self, left: Any, right: Any) -> Array:
+        return self._numbers(self._scalars.add(self.coefficients(left), self.coefficients(right)))
+
+    def multiply(self, left: Any, right: Any) -> Array:
+        degree, prime = self.degree, self.characteristic
+        bound = degree * prime**2
+        ours, theirs = (widened(self.coefficients(side), bound) for side in (left, right))
+        charge_entries(broadcast_size(ours, theirs), bound, passes=degree)
+        shape = np.broadcast_shapes(ours.shape, theirs.shape)[:-1]
+        product = np.zeros((*shape, 2 * degree - 1), ours.dtype)
+        for place in range(degree):
+            product[..., place : place + degree] += ours[..., place, None] * theirs
+        return self._numbers(self._scalars.matmul(product % prime, self._powers_of_x))
+
+    def matmul(self, left: Array, right: Array) -> Array:
+        if right.ndim == 1:
+            return self.matmul(left, right[:, None])[..., 0]
+        degree, (inner, width) = self.degree, right.shape
+        blocks = self.multiplier(right).swapaxes(1, 2).reshape(inner * degree, width * degree)
+        spread = self.coefficients(left).reshape(*left.shape[:-1], inner * degree)
+        product = self._scalars.matmul(spread, blocks)
+        return self._numbers(product.reshape(*left.shape[:-1], width, degree))
+
+    def plus(self, left: int, right: int) -> int:
+        return int(self.add(left, right))
+
+    def times(self, left: int, right: int) -> int:
+        return int(self.multiply(left, right))
+
+    def to_power(self, number: int, exponent: int) -> int:
+        return int(self.power(number, exponent))
+
+
+class TableField(PolynomialField):
+    """Computes with logarithms to the base of a primitive element, and adds by Zech's.
+
+    With n units, the logarithm of 0 is 2n, and the table of powers is 0 from there to 4n,
+    so that 0 needs no branch.
+    """
+
+    element_steps = 500
+
+    def __init__(self, slow: PolynomialField) -> None:
+        self.__dict__.update(slow.__dict__)
+        prime, units = self.characteristic, self.order - 1
+        hold(72 * self.order, _WHAT)
+        reserve(32 * self.order * self.degree, _WHAT)
+        charge(100 * self.order, _WHAT)
+        step = slow.multiplier(slow.primitive().number)
+        rows = slow.coefficients([1])
+        while len(rows) < units:
+            rows = np.concatenate((rows, self._scalars.matmul(rows[: units - len(rows)], step)))
+            step = self._scalars.matmul(step, step)
+        powers = self._numbers(rows)
+        self._exp = np.concatenate((powers, powers, np.zeros(2 * units + 1, np.int64)))
+        self._log = np.full(self.order, 2 * units)
+        self._log[powers] = np.arange(units)
+        # log(a + b) - log a, at log b - log a + 2n. The outer quarters serve a = 0 and b = 0.
+        one_more = self._log[powers + np.where(rows[:, 0] == prime - 1, 1 - prime, 1)]
+        self._zech = np.concatenate(
+            (np.arange(-2 * units, -units), one_more, one_more, np.zeros(units + 1, np.int64))
+        )
+        self._tables = self._exp, self._log, self._zech
+        self._views = self._exp.data, self._log.data, self._zech.data  # index to Python's integers
+
+    def _sum(self, tables: tuple[Any, Any, Any], left: Any, right: Any) -> Any:
+        exp, log, zech = tables
+        start = log[left]
+        return exp[start + zech[log[right] - start + 2 * (self.order - 1)]]
+
+    def add(self, left: Any, right: Any) -> Array:
+        left, right = widened(left, 0), widened(right, 0)
+        charge_entries(broadcast_size(left, right), 0, passes=1 if self.characteristic == 2 else 4)
+        return left ^ right if self.characteristic == 2 else self._sum(self._tables, left, right)
+
+    def multiply(self, left: Any, right: Any) -> Array:
+        left, right = widened(left, 0), widened(right, 0)
+        charge_entries(broadcast_size(left, right), 0)
+        return self._exp[self._log[left] + self._log[right]]
+
+    def power(self, values: Any, exponent: int) -> Array:
+        values = widened(values, 0)
+        charge_entries(values.size, 0, passes=2)
+        exponent = self.reduced_exponent(exponent, has_zero=not values.all())
+        powers = self._exp[self._log[values] * exponent % (self.order - 1)]
+        return powers * (values != 0) if exponent else powers
+
+    def plus(self, left: int, right: int) -> int:
+        return self._sum(self._views, left, right)
+
+    def times(self, left: int, right: int) -> int:
+        exp, log, _ = self._views
+        return exp[log[left] + log[right]]
+
+    def to_power(self, number: int, exponent: int) -> int:
+        exponent = self.reduced_exponent(exponent, has_zero=not number)
+        exp, log, _ = self._views
+        return exp[log[number] * exponent % (self.order - 1)] if number or not exponent else 0

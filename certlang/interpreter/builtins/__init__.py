@@ -1,0 +1,60 @@
+"""The built-in names. Each topic is a module, which is imported when one of its names is used.
+
+A built-in is the function of its name, with `_` after it where Python has that name too. Its
+docstring is its only description: the call, the meaning, and `Example: expr  #=> value` lines.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+
+from certlang.values.types import Value
+
+TOPICS = {
+    "collections": "bool dict len list range reversed set sorted tuple",
+    "reductions": "all any counts distinct first max min prod reduce sum",
+    "generators": "accumulate chain combinations combinations_with_replacement enumerate filter "
+    "map permutations product zip",
+    "methods": "count get index items join keys split values",
+    "text": "str words",
+    "numbers": "abs ceil denominator divmod floor int numerator pow round",
+    "integers": "bit_count bit_length comb digits factor factorial gcd iroot is_prime isqrt "
+    "jacobi lcm xor",
+    "reals": "cos exp log pi sin sqrt",
+    "vectors": "matrix rank support transpose vec weight",
+    "fields": "GF coefficients primitive",
+    "maps": "affine cycles perm",
+    "groups": "cyclic group semidirect",
+    "forms": "arrangements cayley concatenate diagonals gram kronecker lift numerals orbit "
+    "paraboloid quadric reed_solomon signs span template union",
+    "search": "greedy",
+    "formulas": "identical",
+}
+_TOPIC_OF = {name: topic for topic, listed in TOPICS.items() for name in listed.split()}
+_CONSTANTS = frozenset({"pi"})
+
+
+def names() -> list[str]:
+    return list(_TOPIC_OF)
+
+
+def lookup(name: str) -> Value:
+    """The value of a built-in name, or None."""
+    if name not in _TOPIC_OF:
+        return None
+    return definition(name)() if name in _CONSTANTS else definition(name)
+
+
+def lookup_method(name: str) -> Value:
+    """The built-in that `x.name(...)` calls even if the name has been bound again, or None."""
+    return definition(name) if _TOPIC_OF.get(name) == "methods" else None
+
+
+@cache
+def definition(name: str) -> Callable[..., Value]:
+    module = import_module(f"{__name__}.{_TOPIC_OF[name]}")
+    function = getattr(module, f"{name}_", None) or getattr(module, name)
+    function.__name__ = name
+    return function

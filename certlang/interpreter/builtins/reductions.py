@@ -1,0 +1,185 @@
+"""From a collection to one value."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from math import prod
+
+from certlang.interpreter.builtins.arguments import CALL_STEPS, MISSING, blocks, function_of
+from certlang.interpreter.builtins.collections import unordered
+from certlang.interpreter.operators import add, multiply, truth
+from certlang.runtime.budget import charge, current, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.containers import iterate, keyed, make_dict
+from certlang.values.types import BYTES_PER_MEMBER, Dict, Value, footprint, is_set
+from certlang.values.unfolded import survey
+
+_INTEGERS = {int, bool}
+
+
+def all_(items: Value) -> bool:
+    """all(items)
+
+    Whether every member is true. It stops at the first that is not.
+
+    Example: all(x^2 >= x for x in 0..9)  #=> True
+    """
+    return all(map(truth, iterate(items, 80)))
+
+
+def any_(items: Value) -> bool:
+    """any(items)
+
+    Whether some member is true. It stops at the first that is.
+
+    Example: any(x^2 == 49 for x in 0..10^100)  #=> True
+    """
+    return any(map(truth, iterate(items, 80)))
+
+
+def sum_(items: Value, /, start: Value = 0) -> Value:
+    """sum(items, start=0)
+
+    `start` plus all the members, which may be vectors.
+
+    Example: sum(1..100)  #=> 5050
+    Example: sum(words("012 111"))  #=> vec(1, 2, 3)
+    """
+    total = start
+    for block in blocks(items, "adding"):
+        if isinstance(total, int) and set(map(type, block)) <= _INTEGERS:
+            size = max(total.bit_length(), *map(int.bit_length, block))
+            charge(len(block) * (30 + size // 16), "adding")
+            total = sum(block, total)
+        else:
+            charge(CALL_STEPS * len(block), "adding")
+            for item in block:
+                total = add(total, item)
+    return total
+
+
+def prod_(items: Value, /, *, start: Value = 1) -> Value:
+    """prod(items, start=1)
+
+    `start` times all the members.
+
+    Example: prod(1..5)  #=> 120
+    """
+    total = start
+    for block in blocks(items, "multiplying"):
+        charge(CALL_STEPS * len(block), "multiplying")
+        is_whole = isinstance(total, int) and set(map(type, block)) <= _INTEGERS
+        if is_whole and max(map(int.bit_length, block)) <= 64:
+            # A long total is then touched once for each short run, and not for each factor.
+            block = [prod(block[i : i + 32]) for i in range(0, len(block), 32)]
+        for item in block:
+            total = multiply(total, item)
+    return total
+
+
+def min_(first: Value, /, *others: Value, key: Value = None, default: Value = MISSING) -> Value:
+    """min(items, key=None, default=...), min(a, b, ..., key=None)
+
+    The first of the least members, or `default` if there is none.
+
+    Example: min(["ab", "c", "d"], key=len)  #=> "c"
+    """
+    return _extreme(min, (first, *others) if others else first, key, default)
+
+
+def max_(first: Value, /, *others: Value, key: Value = None, default: Value = MISSING) -> Value:
+    """max(items, key=None, default=...), max(a, b, ..., key=None)
+
+    The first of the greatest members, or `default` if there is none.
+
+    Example: max(1, 3/2, sqrt(2))  #=> 3/2
+    """
+    return _extreme(max, (first, *others) if others else first, key, default)
+
+
+def _extreme(pick: Callable[..., Value], items: Value, key: Value, default: Value) -> Value:
+    name = pick.__name__
+    best: list[Value] = []
+    best_key: list[Value] = []
+    if key is not None:
+        function_of(name, key, 1)
+    for block in blocks(items, "comparing"):
+        keys = block if key is None else list(map(key, iterate(block, CALL_STEPS)))
+        keys = [*best_key, *keyed(keys, "comparing")]
+        if best:
+            survey(best_key, "comparing")
+        try:
+            index = pick(range(len(keys)), key=keys.__getitem__)
+        except TypeError:
+            raise unordered(name, keys) from None
+        best, best_key = [(best + block)[index]], [keys[index]]
+    if not best and default is MISSING:
+        raise Malformed("empty", f"`{name}` was given no members", "give it a `default`")
+    return best[0] if best else default
+
+
+def reduce(function: Value, items: Value, initial: Value = MISSING) -> Value:
+    """reduce(function, items, initial=...)
+
+    Folds the members from the left: the language's loop with a state.
+
+    Example: reduce(lambda n, digit: 10 * n + digit, [4, 2], 1)  #=> 142
+    """
+    function_of("reduce", function, 2)
+    total = initial
+    for item in iterate(items, CALL_STEPS):
+        total = item if total is MISSING else function(total, item)
+    if total is MISSING:
+        raise Malformed("empty", "`reduce` was given no members", "give it an initial value")
+    return total
+
+
+def first(items: Value, default: Value = None) -> Value:
+    """first(items, default=None)
+
+    The first member, or `default` if there is none. A generator runs no further.
+
+    Example: first(n for n in 90..10^9 if is_prime(n))  #=> 97
+    """
+    return next(iterate(items), default)
+
+
+def distinct(items: Value) -> bool:
+    """distinct(items)
+
+    Whether no two members are equal.
+
+    Example: distinct(x + y for x, y in combinations([1, 2, 3, 4], 2))  #=> False
+    """
+    if is_set(items) or isinstance(items, range):
+        return True
+    seen: set[Value] = set()
+    for block in blocks(items, "looking for a repeat"):
+        expected = len(seen) + len(block)
+        _charge_table(expected, block)
+        seen.update(keyed(block, "looking for a repeat"))
+        if len(seen) < expected:
+            return False
+    return True
+
+
+def counts(items: Value) -> Dict:
+    """counts(items)
+
+    How often each member occurs, in order of first occurrence.
+
+    Example: counts("abca")  #=> {"a": 2, "b": 1, "c": 1}
+    """
+    found: Counter[Value] = Counter()
+    for block in blocks(items, "counting members"):
+        _charge_table(len(found) + len(block), block)
+        found.update(keyed(block, "counting members"))
+    return make_dict(found.items())
+
+
+def _charge_table(size: int, block: list[Value]) -> None:
+    charge(500 + 80 * len(block), "hashing members")
+    reserve(size * (BYTES_PER_MEMBER + footprint(block[-1])), "hashing members")
+    if size > len(block):  # keys whose hashes collide take longer than is charged
+        current().watch_clock("hashing members")

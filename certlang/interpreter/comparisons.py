@@ -1,0 +1,254 @@
+"""Truth, equality, order and membership. On wide values each gives a column of booleans."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+
+from certlang.runtime import costs
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.containers import iterate, keyed, not_iterable, size_of
+from certlang.values.text import show
+from certlang.values.types import (
+    Collection,
+    Packed,
+    Set,
+    Stream,
+    Value,
+    is_element,
+    is_set,
+    kind_of,
+)
+from certlang.values.unfolded import charge_walk, survey
+from certlang.vectorize import columns
+from certlang.vectorize.wide import (
+    WIDE_TYPES,
+    Bundle,
+    Column,
+    Replay,
+    Source,
+    Subsets,
+    class_of,
+    concrete,
+    entries,
+    flags,
+    unpacked,
+)
+
+_PLAIN = frozenset({int, bool, str, type(None), Fraction, range})
+_WHAT = "comparing"
+
+
+def truth(value: Value) -> Value:
+    if type(value) is bool:
+        return value
+    if type(value) in (int, tuple, str):
+        return bool(value)
+    if isinstance(value, Column):
+        return columns.nonzero(value)
+    if isinstance(value, Bundle):
+        return True
+    if type(value) is Subsets:
+        return columns.nonzero(value.masks)
+    if isinstance(value, Source):
+        return columns.nonzero(value.size)
+    return value.size() > 0 if isinstance(value, Collection) else bool(value)
+
+
+def negation(flag: Value) -> Value:
+    return flags(~flag.data) if type(flag) is Column else not flag
+
+
+def both(a: Value, b: Value) -> Value:
+    if type(a) is bool:
+        return a and b
+    return b and a if type(b) is bool else columns.operate("&", a, b)
+
+
+def either(a: Value, b: Value) -> Value:
+    if type(a) is bool:
+        return a or b
+    return b or a if type(b) is bool else columns.operate("|", a, b)
+
+
+def equal(a: Value, b: Value) -> Value:
+    if type(a) is int is type(b) and a.bit_length() < 400:
+        return a == b
+    if type(a) in WIDE_TYPES or type(b) in WIDE_TYPES:
+        return _equal_rows(a, b)
+    if type(a) is str is type(b) and len(a) < 1000:
+        return a == b
+    if hasattr(a, "equals"):  # a field element, beside which an integer n is 1 + ... + 1
+        return a.equals(b)
+    if hasattr(b, "equals"):
+        return b.equals(a)
+    charge(1000, _WHAT)
+    a, b = _comparable(a), _comparable(b)
+    if isinstance(a, Collection) or isinstance(b, Collection):
+        if is_set(a) and is_set(b):
+            return a == b or (size_of(a) == size_of(b) and _is_subset(a, b))
+        return a == b
+    if isinstance(a, (tuple, list, Set, str)) and isinstance(b, (tuple, list, Set, str)):
+        if len(a) != len(b):
+            return False
+        if not survey((a, b), _WHAT)[1] <= _PLAIN and _alike(a, b):
+            charge(1500 * len(a), _WHAT)
+            return all(map(equal, a, b))
+    else:
+        charge_walk((a, b), _WHAT)
+    return a == b
+
+
+def _comparable(value: Value) -> Value:
+    return value.listed() if isinstance(value, Stream) else unpacked(value)
+
+
+def _alike(a: Value, b: Value) -> bool:
+    """Whether both are lists, or both tuples."""
+    left, right = class_of(a), class_of(b)
+    return any(issubclass(left, cls) and issubclass(right, cls) for cls in (tuple, list))
+
+
+def _equal_rows(a: Value, b: Value) -> Value:
+    if concrete(a) is None or concrete(b) is None:
+        return False
+    if not _alike(a, b):
+        return _compare_rows("==", a, b)
+    return len(a) == len(b) and reduce(both, map(equal, entries(a), entries(b)))
+
+
+def _compare_rows(symbol: str, a: Value, b: Value) -> Value:
+    if isinstance(a, Column) or isinstance(b, Column):
+        return columns.compare(symbol, a, b)
+    from certlang.vectorize.wide_collections import compared
+
+    return compared(symbol, a, b)
+
+
+def _is_subset(a: Value, b: Value) -> bool:
+    return all(contains(b, member) for member in iterate(a, 300))
+
+
+def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Value, Value], Value]:
+    def compare(a: Value, b: Value) -> Value:
+        if type(a) is int is type(b) and a.bit_length() < 400:
+            return native(a, b)
+        if type(a) in WIDE_TYPES or type(b) in WIDE_TYPES:
+            return _ordered_rows(symbol, a, b)
+        a, b = _comparable(a), _comparable(b)
+        if isinstance(a, (int, Fraction)) and isinstance(b, (int, Fraction)):
+            whole = isinstance(a, int) and isinstance(b, int)
+            steps = costs.multiply_steps(costs.bits(a), 1 if whole else costs.bits(b))
+            charge(1000 + steps, _WHAT)
+        elif (isinstance(a, Collection) or isinstance(b, Collection)) and is_set(a) and is_set(b):
+            smaller, larger = (a, b) if symbol[0] == "<" else (b, a)
+            return native(size_of(a), size_of(b)) and _is_subset(smaller, larger)
+        else:
+            charge_walk((a, b), _WHAT)
+        try:
+            return native(a, b)
+        except TypeError:
+            message = f"`{symbol}` cannot compare {show(a, 40)} with {show(b, 40)}"
+            raise Malformed("wrong-type", f"{message}: {kind_of(a)} and {kind_of(b)}") from None
+
+    return compare
+
+
+less, less_equal = _order("<", operator.lt), _order("<=", operator.le)
+
+
+def _ordered_rows(symbol: str, a: Value, b: Value) -> Value:
+    if not isinstance(a, Bundle) and not isinstance(b, Bundle):
+        return _compare_rows(symbol, a, b)
+    if not _alike(a, b) or len(a) != len(b):
+        raise Replay
+    result = symbol.endswith("=")
+    for x, y in reversed(list(zip(entries(a), entries(b), strict=True))):
+        result = either(COMPARISONS[symbol[0]](x, y), both(equal(x, y), result))
+    return result
+
+
+def contains(collection: Value, value: Value) -> Value:
+    if type(value) is int and type(collection) is Set and value.bit_length() < 400:
+        return value in collection
+    if type(value) in WIDE_TYPES or type(collection) in WIDE_TYPES:
+        from certlang.vectorize.searches import rows_in
+
+        return rows_in(collection, value)
+    collection = unpacked(collection)
+    charge(700, _WHAT)
+    if isinstance(collection, str):
+        if not isinstance(value, str):
+            raise Malformed("wrong-type", f"a string cannot hold {kind_of(value)}")
+        charge(len(collection) * (1 + min(len(value), 100) // 2) + len(value), _WHAT)
+        return value in collection
+    (value,) = keyed((value,), _WHAT)
+    if isinstance(collection, (Set, dict, Collection)):
+        return value in collection
+    if isinstance(collection, range):
+        return _in_range(collection, value)
+    if isinstance(collection, Stream):
+        steps = charge_walk(value, _WHAT)
+        return any(_same(value, item) for item in iterate(collection, 200 + steps, _WHAT))
+    if not isinstance(collection, (tuple, list)):
+        raise not_iterable(collection)
+    # A comparison stops no later than the end of `value`, but some numbers are slow to compare.
+    steps, leaves = survey((value,), _WHAT)
+    ends = (*collection[:1], *collection[-1:])
+    is_quick = leaves <= {int, str} and not any(map(_is_slow_to_compare, ends))
+    charge(len(collection) * (steps // 4 + (10 if is_quick else 400)), _WHAT)
+    if value in collection:
+        return True
+    if not isinstance(value, (Set, list)):
+        return False
+    return any(_same(value, item) for item in iterate(collection, 300, _WHAT))
+
+
+def _is_slow_to_compare(item: Value) -> bool:
+    first = item[0] if isinstance(item, (tuple, list)) and item else item
+    return not isinstance(first, (int, str, tuple, list, frozenset))
+
+
+def _same(member: Value, item: Value) -> bool:
+    """Whether an item of a list is this member, though it may be a form or a generator."""
+    if isinstance(item, (Collection, Stream, Packed)):
+        return equal(member, item)
+    return member == item
+
+
+def _in_range(numbers: range, value: Value) -> bool:
+    if isinstance(value, int):
+        size = max(numbers.start.bit_length(), value.bit_length())
+        charge(costs.divide_steps(size, numbers.step.bit_length()), _WHAT)
+        return int(value) in numbers
+    if is_element(value):
+        return value.number in numbers and value == value.number
+    # Python would scan the whole range. One comparison lets a symbolic value object.
+    return bool(numbers) and value == numbers.start
+
+
+def _identical(a: Value, b: Value) -> Value:
+    for constant, other in ((a, b), (b, a)):
+        if constant is None:
+            return other is None
+        if type(constant) is bool:
+            is_flag = type(other) is bool or (type(other) is Column and other.sort is bool)
+            return is_flag and equal(constant, other)
+    raise Malformed("wrong-type", "`is` applies to None, True and False", "compare with `==`")
+
+
+COMPARISONS: dict[str, Callable[[Value, Value], Value]] = {
+    "==": equal,
+    "!=": lambda a, b: negation(equal(a, b)),
+    "<": less,
+    "<=": less_equal,
+    ">": _order(">", operator.gt),
+    ">=": _order(">=", operator.ge),
+    "in": lambda a, b: contains(b, a),
+    "not in": lambda a, b: negation(contains(b, a)),
+    "is": _identical,
+    "is not": lambda a, b: negation(_identical(a, b)),
+}

@@ -1,0 +1,209 @@
+"""The value of a boxed answer: its nesting is fitted to the shape that the problem asks for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from typing import NamedTuple, TypeAlias
+
+from certlang.interpreter.latex import read_number
+from certlang.models.replies.nesting import Group, Node, parse
+from certlang.models.replies.shapes import LABEL, NUMBER, Shape, list_of
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.values.text import cut
+from certlang.values.types import List, Set, Value
+
+_LISTS = ("list", "set", "record")
+_WORDS = ("word", "point")
+_DECIMAL = re.compile(r"[+-]?[0-9]*\.[0-9]+(?:[eE][+-]?[0-9]{1,9})?")
+_SPACED_NUMBERS = re.compile(r"[+-]?[0-9./]++(?:\s++[+-]?[0-9./]++)++")
+_SPACED_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?: [0-9]{3})++")
+_COMMA_THOUSANDS = re.compile(r"\s*(?:\w+\s*=\s*)?([+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})++)\s*")
+_GROUPED = re.compile(r"(?<![0-9])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
+_GROUPED_WITH_ZERO = re.compile(r"(?<![0-9])[1-9][0-9]{0,2},0[0-9]{2}(?![0-9])")
+_TIGHT_COMMA = re.compile(r"[0-9],(?![0-9]{3}(?![0-9]))[0-9]")  # which cannot mark thousands
+_PADDED = re.compile(r"0[0-9]")
+_SIGNS = re.compile(r"[+\-\s]+|[01]{2,}")
+_NOT_OF_A_WORD = re.compile(r"""[\s{}"']""")
+
+Decimals: TypeAlias = Callable[[str], Value]
+
+
+class _Cell(NamedTuple):
+    text: str
+    kind: str
+
+
+class _Class(list["_Fitted"]):
+    """A list that stands for a set."""
+
+
+_Fitted: TypeAlias = _Cell | list["_Fitted"]
+
+
+def read_boxed(text: str, shape: Shape, decimal: Decimals) -> Value:
+    """`decimal` gives the value of a number written with a point, which may count as rounded."""
+    if shape == NUMBER and (grouped := _COMMA_THOUSANDS.fullmatch(text)):
+        text = grouped[1].replace(",", "")
+    whole = parse(text)
+    if not whole.rows:
+        raise Malformed("empty-answer", "the box is empty; put the whole answer inside it")
+    only = whole.rows[0][0] if len(whole.items) == 1 else None
+    node = only if isinstance(only, Group) else whole
+    # The stated lengths choose between readings. If none has them, the family says what is wrong.
+    for exact in (True, False):
+        for attempt in (node, Group([[node]])):
+            if (fitted := _fit(attempt, shape, exact)) is not None:
+                value = _value(fitted, decimal)
+                _refuse_run_together(text, fitted)
+                return value
+    return _value(_as_written(only or whole, _leaf(shape)), decimal)
+
+
+def _fit(node: Node, shape: Shape, exact: bool) -> _Fitted | None:
+    charge(600, "reading LaTeX")
+    if shape.kind == "either":
+        options = (_fit(node, option, exact) for option in shape.parts)
+        return next((fitted for fitted in options if fitted is not None), None)
+    if isinstance(node, str):
+        if shape == list_of(LABEL, len(node)) and node.isalnum():  # a block such as 124
+            return [_Cell(letter, "label") for letter in node]
+        return None if shape.kind in _LISTS else _fit_cell(node, shape, exact)
+    items = node.items
+    if len(items) == 1:
+        inner = items[0]
+        is_empty = isinstance(inner, Group) and not inner.rows
+        if not is_empty and (fitted := _fit(inner, shape, exact)) is not None:
+            return fitted
+    if shape.kind in _WORDS:
+        return _fit_letters(node, shape, exact)
+    if shape.kind not in _LISTS:
+        return None
+    for reading in _readings(node, shape):
+        if (exact or shape.kind == "record") and shape.length not in (None, len(reading)):
+            continue
+        parts: list[_Fitted] = _Class() if shape.kind == "set" else []
+        for item, part in zip(reading, cycle(shape.parts)):
+            if (fitted := _fit(item, part, exact)) is None:
+                break
+            parts.append(fitted)
+        else:
+            return parts
+    return None
+
+
+def _fit_cell(text: str, shape: Shape, exact: bool) -> _Cell | None:
+    if shape.kind in _WORDS:
+        pieces = text.split()
+        if shape.kind == "point" and len(pieces) > 1 and max(map(len, pieces)) > 1:
+            return None
+        is_free_text = shape == Shape("word") and max(map(len, pieces)) > 1
+        text = text.strip("\"'") if is_free_text else _NOT_OF_A_WORD.sub("", text)
+        if exact and shape.length not in (None, len(text)):
+            return None
+    return _Cell(text, shape.kind)
+
+
+def _fit_letters(group: Group, shape: Shape, exact: bool) -> _Fitted | None:
+    """A word may be spelled out letter by letter, and a point coordinate by coordinate."""
+    items = group.items
+    if (group.is_grid or not exact) and len(items) > len(group.rows) > 1:
+        return None
+    cells = [item for item in items if isinstance(item, str)]
+    if not cells or len(cells) < len(items):
+        return None
+    if shape.kind == "word":
+        letters = [_NOT_OF_A_WORD.sub("", cell) for cell in cells]
+        is_spelled = all(len(letter) == 1 for letter in letters)
+        return _fit_cell("".join(letters), shape, exact) if is_spelled else None
+    if any(map(_PADDED.match, cells)) or (exact and len(cells) != shape.length):
+        return None
+    return [_Cell(cell, "number") for cell in cells]
+
+
+def _readings(group: Group, shape: Shape) -> Iterator[list[Node]]:
+    """The ways to take a group as a list, the plainest first."""
+    rows, leaf = group.rows, _leaf(shape)
+    if all(len(row) == 1 for row in rows):
+        rows = [_spread(row[0], leaf, shape, len(rows)) for row in rows]
+    items = [item for row in rows for item in row]
+    by_rows: list[Node] = [Group([row]) for row in rows]
+    has_rows = len(rows) > 1 and shape.parts[0].kind != "set"
+    if has_rows and leaf in _WORDS and all(isinstance(x, str) and len(x) == 1 for x in items):
+        yield by_rows
+    if not group.is_grid or len(rows) in (1, len(items)):
+        yield items
+    if has_rows:
+        yield by_rows
+
+
+def _spread(item: Node, leaf: str, shape: Shape, row_count: int) -> list[Node]:
+    """With no comma anywhere, spaces may be what separates the entries."""
+    if not isinstance(item, str):
+        return [item]
+    pieces: list[Node] = list(item.split())
+    if leaf == "sign" and _SIGNS.fullmatch(item):
+        return list("".join(item.split()))
+    if leaf in _WORDS:
+        return pieces if min(map(len, item.split())) > 1 else [item]
+    if not _SPACED_NUMBERS.fullmatch(item):
+        return [item]
+    if _SPACED_THOUSANDS.fullmatch(item):
+        is_flat = shape.parts[0].kind not in _LISTS
+        if " 0" in item or (is_flat and shape.length == row_count):
+            return [item]
+        if is_flat and shape.length is None:
+            message = f"`{cut(item, 40)}` may be one number or several; put commas between entries"
+            raise Malformed("unclear", message)
+    return pieces
+
+
+def _refuse_run_together(text: str, fitted: _Fitted) -> None:
+    """`1,000` in a list is neither 1 and 0, nor safely a thousand; nor is RBBR one colour."""
+    first, depth, count = fitted, 0, 1
+    while isinstance(first, list) and first:
+        first, depth, count = first[0], depth + 1, count * len(first)
+    if not isinstance(first, _Cell):
+        return
+    if first.kind == "label" and count == 1 and len(first.text) > 1:
+        message = f"`{cut(first.text, 40)}` may be one entry or several; put commas between entries"
+        raise Malformed("unclear", message)
+    found = _GROUPED_WITH_ZERO.search(text)
+    if depth == 1 and re.search("[0-9], [0-9]", text) and not _TIGHT_COMMA.search(text):
+        found = found or _GROUPED.search(text)
+    if found and first.kind == "number":
+        message = f"`{found[0]}` may be one number or two; use commas only between entries"
+        raise Malformed("unclear", message)
+
+
+def _leaf(shape: Shape) -> str:
+    return _leaf(shape.parts[0]) if shape.parts else shape.kind
+
+
+def _as_written(node: Node, leaf: str) -> _Fitted:
+    if isinstance(node, str):
+        return _Cell(node, leaf)
+    rows = [[_as_written(item, leaf) for item in row] for row in node.rows]
+    is_flat = len(rows) in (1, len(node.items))
+    return [item for row in rows for item in row] if is_flat else list(rows)
+
+
+def _value(fitted: _Fitted, decimal: Decimals) -> Value:
+    if isinstance(fitted, list):
+        items = [_value(item, decimal) for item in fitted]
+        return Set(items) if isinstance(fitted, _Class) else List(items)
+    text, kind = fitted
+    if kind in _WORDS or kind == "formula":
+        return text
+    if len(text) < 100 and text.isascii() and text.isdigit():
+        return int(text)
+    text = text.strip("\"'")
+    if kind == "truth":
+        return {"true": True, "false": False}.get(text.lower(), text)
+    if kind == "label" and text.isidentifier():
+        return text
+    if kind == "sign" and text in ("+", "-"):
+        return int(text + "1")
+    return decimal(text) if _DECIMAL.fullmatch(text) else read_number(text)

@@ -1,0 +1,80 @@
+"""An answer that was found in a reply, as a claim."""
+
+from __future__ import annotations
+
+import json
+from decimal import Decimal
+from typing import Any
+
+from certlang.exam.verify import compact_claim, unwrapped
+from certlang.families import BUILT_IN, make_problem
+from certlang.formats.nested import load_json
+from certlang.models.replies.locate import Found
+from certlang.models.replies.shapes import shape_of
+from certlang.problems.family import Claim, Family
+from certlang.runtime.budget import charge
+from certlang.runtime.errors import Malformed
+from certlang.syntax.literals import signed_value
+from certlang.values.types import Value
+
+_EXACT_COORDINATES = ("heilbronn", "heilbronn_shape", "kissing", "kissing_theta", "matmul")
+
+
+def claim_of(found: Found, problem: Family) -> Claim:
+    if found.is_cut_off:
+        opening = "box" if found.style == "boxed" else "JSON"
+        message = f"the reply ends before its last {opening} is closed; give a shorter answer"
+        raise Malformed("cut-off", message)
+    if found.style == "certificate":
+        from certlang.interpreter.program import run_certificate
+
+        return run_certificate(found.text, make_problem, problem)
+    is_json = found.style == "json" or found.text.lstrip().startswith('{"')
+    value = _json(found.text, problem) if is_json else _boxed(found.text, problem)
+    if problem.name not in BUILT_IN:
+        from certlang.families.declared.family import Written
+
+        return Claim(problem, Written(value))
+    return compact_claim(problem, value) if isinstance(value, dict) else Claim(problem, value)
+
+
+def _exact(text: str) -> Value:
+    if not text[-1].isdigit():
+        raise Malformed("not-finite", f"the answer holds {text}, which is not a number")
+    return signed_value(text)
+
+
+def _rounded(text: str) -> Value:
+    """A declared family may allow for rounding, so it must see that there were decimals."""
+    return Decimal(text) if "." in text and len(text) < 1000 and "e" not in text else _exact(text)
+
+
+def _boxed(text: str, problem: Family) -> Value:
+    from certlang.models.replies.boxed import read_boxed
+
+    return read_boxed(text, shape_of(problem), _exact if problem.name in BUILT_IN else _rounded)
+
+
+def _json(text: str, problem: Family) -> Value:
+    try:
+        value = unwrapped(load_json(text, _exact if problem.name in BUILT_IN else _rounded))
+    except json.JSONDecodeError as error:
+        if text.lstrip().startswith("["):  # such as a list of Python's tuples
+            return _boxed(text, problem)
+        place = f"line {error.lineno}, column {error.colno}"
+        raise Malformed("bad-json", f"the JSON is faulty at {place}: {error.msg.lower()}") from None
+    if value is None:
+        raise Malformed("no-answer", "the answer is null")
+    if problem.name in _EXACT_COORDINATES and isinstance(value, list) and text.count('"') > 2:
+        return [_with_numbers(row) if isinstance(row, list) else row for row in value]
+    return value
+
+
+def _with_numbers(value: Any) -> Value:
+    """JSON has no fractions or roots, so they come as strings."""
+    from certlang.interpreter.latex import read_number
+
+    charge(200, "reading JSON")
+    if isinstance(value, list):
+        return list(map(_with_numbers, value))
+    return read_number(value) if isinstance(value, str) else value

@@ -1,0 +1,144 @@
+"""One stored reply becomes one result: the row as it was, with its verdict and outcome."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from certlang.exam.scoring import SubmissionError
+from certlang.exam.suite import instances
+from certlang.families import BUILT_IN
+from certlang.models.cases import Case, family_id
+from certlang.models.exam_rules import grade_as_the_exam, track_of
+from certlang.models.grading import Graded, grade_in_full, newest_first, purpose
+from certlang.models.rows import BadRow, case_of, has_failed, reply_of, style_of
+from certlang.models.stored import FORMAT, FORMAT_KEY, Line, Row, parse_row
+from certlang.runtime.budget import DEFAULT_MEMORY
+from certlang.runtime.errors import FamilyFault, Stop
+from certlang.values.text import cut, show
+
+OUTCOMES = {
+    "correct": "correct",
+    "violated": "constraint violated",
+    "wrong-format": "wrong format",
+    "wrong-length": "wrong length",
+    "no-answer": "no answer",
+    "unreadable": "unreadable",
+    "denied": "says none exists",
+    "undecided": "undecided",
+    "no-reply": "request failed",
+    "error": "error",
+}
+_DENIAL = re.compile(
+    r"no (?:such|solution|valid \w+ exists)|(?:does not|doesn't|cannot|can't|do not) exist"
+    r"|impossible|not possible",
+    re.IGNORECASE,
+)
+_LONGEST_ANSWER = 2000
+_ROW_FAULTS = (BadRow, SubmissionError, Stop, FamilyFault)
+
+
+class Options(NamedTuple):
+    budget: float | None = None
+    memory: int = DEFAULT_MEMORY
+    problem: str | None = None  # for rows that name none
+    style: str | None = None  # likewise
+    without_feedback: bool = False
+    until_timeout: bool = False
+    keep_verdicts: bool = False  # of rows that have been graded before
+    families: tuple[str, ...] = ()  # the texts of family files, for other processes
+
+
+def result_of(line: Line, options: Options) -> Row:
+    """Never raises: a row that cannot be judged is recorded as an error, and scores 0."""
+    try:
+        row = parse_row(line)
+    except ValueError as error:
+        return failed_row({}, options, f"{line.place}: {error}")
+    try:
+        return row if options.keep_verdicts and is_result(row) else graded_row(row, options)
+    except _ROW_FAULTS as error:
+        return failed_row(row, options, f"{line.place}: {error}")
+    except Exception as error:  # a bug in certlang costs this row, not the batch
+        return failed_row(row, options, f"{line.place}: internal error in certlang: {error!r}")
+
+
+def is_result(row: Row) -> bool:
+    result = row.get("result")
+    return FORMAT_KEY in row and isinstance(result, dict) and "outcome" in result
+
+
+def failed_row(row: Row, options: Options, cause: str) -> Row:
+    try:
+        about = _about(case_of(row, options.problem), row, style_of(row, options.style))
+    except Exception:  # perhaps the very fault that is being recorded
+        about = {}
+    result = {"outcome": "error", **about, "error": cut(cause, 1000)}
+    return {**row, FORMAT_KEY: FORMAT, "status": "error", "verdict": None, "result": result}
+
+
+def graded_row(row: Row, options: Options) -> Row:
+    case, style = case_of(row, options.problem), style_of(row, options.style)
+    reply, used = reply_of(row, options.without_feedback, options.until_timeout)
+    graded = judge_reply(reply, case, style, row | used, options)
+    verdict, found = graded.verdict, graded.found
+    if verdict.code in ("family-fault", "bad-reply"):
+        raise BadRow(verdict.message)
+    result = {
+        "outcome": _outcome(graded, reply, row),
+        **_about(case, row, "certificate" if found and found.style == "certificate" else style),
+        "had_feedback": isinstance(reply, list) and "feedback" in map(purpose, reply),
+        "ratio": verdict.standing and verdict.standing.ratio,
+        "style": found and found.style,
+        "answer": _shown(graded, case),
+        **used,
+    }
+    summary = {"status": verdict.status, "verdict": verdict.to_json(), "result": result}
+    return {**row, FORMAT_KEY: FORMAT, **summary}
+
+
+def judge_reply(
+    reply: Any, case: Case, style: str | None, row: Mapping[str, Any], options: Options
+) -> Graded:
+    """By the mathematics; but by the exam's own rules where its JSON was asked for."""
+    if style == "json" and case.text in instances():
+        return grade_as_the_exam(reply, instances()[case.text], row)
+    return grade_in_full(reply, case.problem, options.budget, style, options.memory)
+
+
+def _about(case: Case, row: Row, style: str | None) -> Row:
+    """Only the tracks "tool-free" and "tool-assisted" are those of a published leaderboard."""
+    track = "uncapped" if case.text in instances() and style != "json" else track_of(row)
+    track = "certificate" if style == "certificate" else track
+    return {"problem": case.text, "family": family_id(case.problem), "track": track}
+
+
+def _outcome(graded: Graded, reply: Any, row: Row) -> str:
+    verdict = graded.verdict
+    if verdict.status in ("valid", "undecided"):
+        return "correct" if verdict.valid else "undecided"
+    if graded.was_read or verdict.status == "invalid":
+        if verdict.status == "invalid" and verdict.code != "repeat":
+            return "violated"
+        return "wrong-length" if verdict.code == "wrong-length" else "wrong-format"
+    last = next((text for text, is_output in newest_first(reply) if not is_output), "")
+    if has_failed(row) and not last.strip():
+        return "no-reply"
+    if _DENIAL.search(last[-600:]):
+        return "denied"
+    return "no-answer" if graded.found is None else "unreadable"
+
+
+def _shown(graded: Graded, case: Case) -> str | None:
+    """The answer as it was read; or as it was written, if it is a certificate or unreadable."""
+    found = graded.found
+    if found is None or found.style == "certificate" or not graded.was_read:
+        return found and cut(found.text.strip(), _LONGEST_ANSWER)
+    value = graded.answer if case.problem.name in BUILT_IN else graded.answer.value
+    if len(found.text) < _LONGEST_ANSWER:
+        with suppress(TypeError, ValueError, RecursionError):  # far quicker, where JSON can say it
+            return cut(json.dumps(value), _LONGEST_ANSWER)
+    return show(value, _LONGEST_ANSWER)

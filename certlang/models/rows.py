@@ -1,0 +1,96 @@
+"""What a stored row says: its problem, its reply, the style asked for and the tokens used."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from certlang.exam.scoring import infrastructure_failure
+from certlang.exam.suite import instance_of, instances
+from certlang.families import BUILT_IN, make_problem
+from certlang.models.cases import Case, named_case
+from certlang.models.grading import purpose
+from certlang.models.replies.locate import STYLES
+from certlang.models.stored import TOKEN_FIELDS, Row, totals
+from certlang.runtime.budget import Budget
+from certlang.values.text import show
+
+# Beside a reply, `messages` is often only the prompt, and `answer` a data set's solution.
+_REPLY_FIELDS = ("reply", "completion", "response", "output", "messages", "answer")
+_USAGE_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
+
+
+class BadRow(ValueError):
+    """The row is at fault, and not the model."""
+
+
+def case_of(row: Row, default: str | None = None) -> Case:
+    name = row.get("problem") or row.get("call_id") or row.get("family") or default or row.get("id")
+    if not isinstance(name, str):
+        raise BadRow("it has no `problem`; add one, or give --problem")
+    has_params = isinstance(row.get("params"), dict) and "(" not in name and name not in instances()
+    return _case(name, json.dumps(row["params"]) if has_params else None)
+
+
+def forget_cases() -> None:
+    """For when the family files have changed."""
+    _case.cache_clear()
+
+
+@lru_cache(maxsize=4096)
+def _case(name: str, params: str | None) -> Case:
+    if params is None:
+        problem = named_case(name).problem
+    else:
+        with Budget():
+            problem = make_problem(name, json.loads(params))
+    instance = instance_of(problem) if problem.name in BUILT_IN else None
+    return Case(instance.call_id, problem) if instance else Case.of(problem)
+
+
+def _reply_field(row: Mapping[str, Any]) -> str | None:
+    return next((key for key in _REPLY_FIELDS if key in row), None)
+
+
+def style_of(row: Mapping[str, Any], default: str | None = None) -> str | None:
+    is_submission = _reply_field(row) == "answer" or ("call_id" in row and not _reply_field(row))
+    style = "json" if is_submission else row.get("style") or default
+    if style is not None and style not in STYLES:
+        raise BadRow(f"`style` must be one of {', '.join(STYLES)}, but is {show(style)}")
+    return style
+
+
+def has_failed(row: Row) -> bool:
+    """Whether a request came to nothing, through no fault of the model."""
+    return bool(row.get("error") or infrastructure_failure(row))
+
+
+def reply_of(row: Row, without_feedback: bool, until_timeout: bool) -> tuple[Any, Row]:
+    """The reply or the conversation that counts, and the tokens that it took."""
+    field = _reply_field(row)
+    if field is None and not has_failed(row) and row.get("finish_reason", "stop") == "stop":
+        raise BadRow(f"it has no reply under any of the keys {', '.join(_REPLY_FIELDS)}")
+    reply = row.get(field or "")
+    if field == "answer" and reply is not None:
+        reply = json.dumps({"answer": reply})
+    usage = row["usage"] if isinstance(row.get("usage"), dict) else {}
+    usage = {_USAGE_NAMES.get(key, key): value for key, value in usage.items()}
+    used = {key: _amount(row.get(key, usage.get(key))) for key in TOKEN_FIELDS}
+    messages = reply if isinstance(reply, list) else []
+    for index, message in enumerate(messages):
+        why = purpose(message)
+        has_timed_out = why and message["metadata"].get("timed_out")
+        if (without_feedback and why == "feedback") or (until_timeout and has_timed_out):
+            return messages[:index], dict.fromkeys(used) | totals(messages[:index])
+    return reply, used
+
+
+def _amount(value: Any) -> float | None:
+    """A count that is not a number, such as the NaN of pandas, is merely unknown."""
+    try:
+        amount = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return None if not 0 <= amount < 1e18 else int(amount) if amount.is_integer() else amount

@@ -1,0 +1,119 @@
+"""Stored replies and results: a JSONL file, the folder of a run, or the logs of Inspect."""
+
+from __future__ import annotations
+
+import io
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from certlang.families.declared import SUFFIX
+from certlang.runtime.errors import Malformed
+from certlang.runtime.extras import require
+from certlang.values.text import json_fault
+
+FORMAT = 1  # of all that a run or `grade` stores; docs/models.md describes it
+FORMAT_KEY = "certlang_format"
+REPLIES = "replies"
+FAMILIES = "families"
+ATTEMPT_KEY = "certlang"  # under which a sample of Inspect keeps what is known of its attempt
+TOKEN_FIELDS = ("input_tokens", "output_tokens", "cost")
+
+Row = dict[str, Any]
+
+
+class Line(NamedTuple):
+    """A row as JSON text, which workers parse for themselves."""
+
+    place: str
+    text: bytes
+
+
+def read_lines(path: Path) -> list[Line]:
+    if not path.is_dir():
+        lines = list(_log_lines(path) if _is_log(path) else _file_lines(path))
+    elif (path / REPLIES).is_dir():
+        files = sorted((path / REPLIES).glob("*/[!.]*.json"))
+        lines = [Line(str(file), file.read_bytes()) for file in files]
+    else:
+        files = sorted(file for file in path.iterdir() if file.suffix == ".jsonl" or _is_log(file))
+        lines = [line for file in files for line in read_lines(file)]
+    if not lines:
+        hint = "give a JSONL file of replies, the folder of a run, or a log of Inspect"
+        raise Malformed("no-replies", f"{path} holds no replies", hint)
+    return lines
+
+
+def family_files(path: Path) -> list[Path]:
+    """The family files that a run keeps, so that it can be graded anywhere."""
+    return sorted((path / FAMILIES).glob("*" + SUFFIX)) if path.is_dir() else []
+
+
+def parse_row(line: Line) -> Row:
+    """Raises ValueError, which names the cause."""
+    try:
+        row = json.loads(line.text, strict=False, parse_constant=str)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    except ValueError as error:
+        raise ValueError(f"it is not JSON: {json_fault(error)}") from None
+    if not isinstance(row, dict):
+        raise ValueError("it is not a JSON object")
+    version = row.get(FORMAT_KEY, FORMAT)
+    if type(version) is not int or version > FORMAT:
+        raise ValueError(f"it is in version {version} of the format; upgrade certlang to read it")
+    return row
+
+
+def totals(messages: list[Row]) -> Row:
+    """The tokens and the cost of a conversation, and how its last reply ended."""
+    turns = [m.get("metadata") or {} for m in messages if m.get("role") == "assistant"]
+    known = {key: [t[key] for t in turns if t.get(key) is not None] for key in TOKEN_FIELDS}
+    sums = {key: sum(values) for key, values in known.items() if values}
+    return sums | {key: turn[key] for turn in turns[-1:] for key in turn.keys() & {"finish_reason"}}
+
+
+def _file_lines(path: Path) -> Iterator[Line]:
+    data = path.read_bytes()
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise Malformed("not-text", f"{path} is not UTF-8 text (byte {error.start})") from None
+    first = text.lstrip()[:1000].partition("\n")[0].strip()
+    if first.startswith("[") or first == "{":  # one JSON document, and not a row on each line
+        try:
+            rows = json.loads(text, strict=False)
+        except (ValueError, RecursionError):
+            pass
+        else:
+            for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
+                yield Line(f"{path}, entry {number}", json.dumps(row).encode())
+            return
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if line.strip():
+            yield Line(f"{path}, line {number}", line.strip().encode())
+
+
+def _is_log(path: Path) -> bool:
+    if path.suffix != ".json" or not path.is_file():
+        return path.suffix == ".eval"
+    with path.open("rb") as stream:
+        head = stream.read(300)
+    return b'"status"' in head and b'"eval"' in head
+
+
+def _log_lines(path: Path) -> Iterator[Line]:
+    logs = require("inspect_ai.log", "run")
+    try:
+        log = logs.read_eval_log(str(path), resolve_attachments=True)
+    except OSError:
+        raise
+    except Exception as error:  # Inspect lets out the errors of its zip, JSON and schema readers
+        raise Malformed("bad-log", f"{path} is not a whole log of Inspect: {error}") from None
+    for sample in log.samples or ():
+        messages = [each.model_dump(mode="json", exclude_none=True) for each in sample.messages]
+        about = sample.metadata.get(ATTEMPT_KEY) or {"problem": sample.metadata.get("problem")}
+        row = {"model": log.eval.model, "sample": sample.epoch - 1, **about, "messages": messages}
+        row |= totals(messages) | ({"error": sample.error.message} if sample.error else {})
+        yield Line(f"{path}, sample {sample.id}", json.dumps(row).encode())

@@ -1,0 +1,1 @@
+"""Running a check: its budget, the ways in which it stops, and its kernels."""

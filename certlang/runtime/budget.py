@@ -1,0 +1,185 @@
+"""The counted budget. Work is charged before it starts, so a verdict is the same anywhere.
+
+A step is about a nanosecond on two cores. The budget of the running check is held in a context
+variable, so that operators on exact values can charge it, and each thread has its own.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import monotonic
+from typing import Any
+
+from certlang.runtime.errors import Undecided
+
+STEPS_PER_SECOND = 10**9
+DEFAULT_SECONDS = 60
+DEFAULT_MEMORY = 4 << 30
+STALL_FACTOR = 3
+_LEAST_WALL_SECONDS = 3  # a tiny budget must not turn a slow import into a verdict
+_STEPS_BETWEEN_CLOCK_READS = 20_000_000
+
+Progress = Callable[[str, float], None]
+"""Hears, from the checking thread, what is being done and the share of the budget spent."""
+
+
+class Budget:
+    """An allowance of steps and bytes. `with budget:` makes it the one that is charged."""
+
+    __slots__ = (
+        "_deadline",
+        "_token",
+        "checkpoint",
+        "depth",
+        "frames",
+        "held",
+        "limit",
+        "memory",
+        "paid",
+        "progress",
+        "scratch",
+        "seconds",
+        "spent",
+    )
+
+    def __init__(
+        self,
+        seconds: float = DEFAULT_SECONDS,
+        memory: int = DEFAULT_MEMORY,
+        progress: Progress | None = None,
+    ) -> None:
+        self.seconds = seconds
+        self.memory = memory
+        self.progress = progress
+        self.limit = int(min(seconds, 1e9) * STEPS_PER_SECOND)
+        self.spent = 0
+        self.held = 0
+        # Hot loops may add to `spent` themselves, and call `charge(0, ...)` once past this.
+        self.checkpoint = min(self.limit, _STEPS_BETWEEN_CLOCK_READS)
+        self._deadline = math.inf
+        # The evaluator's state for one check: its call depth, stack use and memory ledger.
+        self.depth = 0
+        self.frames = 0
+        self.scratch: Any = None
+        self.paid: dict[Any, Any] = {}  # results cached across checks that this one has paid for
+
+    def __enter__(self) -> Budget:
+        self._deadline = monotonic() + max(STALL_FACTOR * self.seconds, _LEAST_WALL_SECONDS)
+        self._token = _current.set(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _current.reset(self._token)
+
+    @property
+    def left(self) -> int:
+        return self.limit - self.spent
+
+    def charge(self, steps: int, what: str) -> None:
+        """Spend steps on `what`, a phrase such as "listing the product", or spend none and stop."""
+        spent = self.spent + steps
+        if spent > self.checkpoint:
+            if spent > self.limit:
+                raise self.refusal(steps, what)
+            self.checkpoint = min(self.limit, spent + _STEPS_BETWEEN_CLOCK_READS)
+            self.watch_clock(what)
+        self.spent = spent
+
+    def reserve(self, size: int, what: str) -> None:
+        """Make sure that `size` more bytes fit for a while."""
+        if self.held + size > self.memory:
+            raise Undecided(
+                "memory",
+                f"{what} needs {_about(self.held + size, 1 << 20)} MiB, "
+                f"and the memory limit is {_about(self.memory, 1 << 20)} MiB",
+                "state the answer with forms, which are not listed, or raise --memory",
+            )
+
+    def hold(self, size: int, what: str) -> None:
+        """Count `size` bytes as kept. Who knows that they are freed may lower `held` again."""
+        self.reserve(size, what)
+        self.held += size
+
+    def watch_clock(self, what: str, ahead: int = 0) -> None:
+        """Report progress and stop if stalled. `ahead` steps are charged but not yet done."""
+        if self.progress is not None:
+            self.progress(what, (self.spent - ahead) / max(self.limit, 1))
+        if monotonic() > self._deadline:
+            raise Undecided(
+                "clock",
+                f"the wall clock passed {STALL_FACTOR} times the budget of {self.seconds:g} s "
+                f"while {what}",
+                "the machine is stalled or slow: try again, or raise --budget",
+            )
+
+    def refusal(self, steps: int, what: str) -> Undecided:
+        if steps > STEPS_PER_SECOND * self.seconds:
+            needed = _about(steps, STEPS_PER_SECOND)
+            message = f"{what} needs {needed} s of work, and the budget is {self.seconds:g} s"
+        else:
+            message = f"the budget of {self.seconds:g} s ran out while {what}"
+        hint = "state the answer with forms that have a proof rule, or raise --budget"
+        return Undecided("steps", message, hint)
+
+    @contextmanager
+    def capped(self, steps: int) -> Iterator[None]:
+        """Allow at most `steps` more inside the block, so that a costly attempt can be dropped."""
+        limit = self.limit
+        self.limit = min(limit, self.spent + steps)
+        self.checkpoint = min(self.checkpoint, self.limit)
+        try:
+            yield
+        finally:
+            self.limit = limit
+
+
+def _about(amount: int, unit: int) -> str:
+    if amount < unit * 10**9:
+        return f"{amount / unit:,.0f}" if amount >= 100 * unit else f"{amount / unit:.3g}"
+    return f"over 10^{int(math.log10(amount) - math.log10(unit))}"
+
+
+class _Uncounted(Budget):
+    """Outside a check, as when a caller prints an objective. Nothing adds up over the process."""
+
+    def charge(self, steps: int, what: str) -> None:
+        self.spent = 0
+        super().charge(steps, what)
+
+    def hold(self, size: int, what: str) -> None:
+        self.reserve(size, what)
+
+
+_OUTSIDE = _Uncounted(math.inf)
+_current: ContextVar[Budget] = ContextVar("budget", default=_OUTSIDE)
+current = _current.get
+
+
+def is_counting() -> bool:
+    """Whether a check is running, so that charges add up."""
+    return current() is not _OUTSIDE
+
+
+def charge(steps: int, what: str) -> None:
+    current().charge(steps, what)
+
+
+def reserve(size: int, what: str) -> None:
+    current().reserve(size, what)
+
+
+def hold(size: int, what: str) -> None:
+    current().hold(size, what)
+
+
+@contextmanager
+def off_the_clock() -> Iterator[None]:
+    """Keep one-time work, such as an import or a compilation, from counting as a stall."""
+    budget, started = current(), monotonic()
+    try:
+        yield
+    finally:
+        budget._deadline += monotonic() - started

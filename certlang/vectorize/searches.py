@@ -1,0 +1,201 @@
+"""Indexing and membership, where the collection or what is looked for is wide."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from certlang.interpreter.comparisons import both, equal
+from certlang.interpreter.comprehensions import Lanes
+from certlang.runtime.budget import charge, reserve
+from certlang.values.containers import make_list
+from certlang.values.types import Array, List, Set, Stream, Value
+from certlang.vectorize.columns import compare, filled, in_field, lifted, merged, numbers, operate
+from certlang.vectorize.packed import Layout, Table, flattened, stacked
+from certlang.vectorize.ragged import Ragged, spelt_out
+from certlang.vectorize.reductions import decided_within
+from certlang.vectorize.row_numerals import Numbering
+from certlang.vectorize.sources import WideRange, source_of
+from certlang.vectorize.subsets import holds, masks_table
+from certlang.vectorize.tabulating import remembered, table_of
+from certlang.vectorize.wide import (
+    CALL_STEPS,
+    WHAT,
+    WIDE_TYPES,
+    Bundle,
+    Column,
+    Replay,
+    Selection,
+    Subsets,
+    column_of,
+    flags,
+    selected,
+    sequence,
+)
+from certlang.vectorize.wide_collections import each
+
+_LARGEST_DIRECT = 1 << 22  # keys up to this are looked up in an array, and not searched for
+
+
+def rows_at(value: Value, index: Value) -> Value:
+    if isinstance(value, dict):
+        places = _key_places(value, index)
+        if places.min() < 0:
+            raise Replay
+        return _values_at(value, places)
+    if isinstance(value, Ragged) and value.cls is not Set:
+        return value.at(_places_within(index, value.size))
+    if isinstance(value, Bundle) and value.cls is not Stream:
+        if type(index) is int and -len(value) <= index < len(value):
+            return value.at(index % len(value))
+        return stacked(value, value.rows).at(_places(index, len(value)))
+    if isinstance(value, (tuple, list, range)) or (type(value) is Table and not value.is_set):
+        source = source_of(value)
+        return source.at(_places(index, source.size))
+    raise Replay
+
+
+def _places(index: Value, length: int) -> Column:
+    if type(index) is not Column or index.sort is not int:
+        raise Replay
+    if index.low < 0 or index.high >= length:
+        index.tighten()
+    if index.low < -length or index.high >= length:
+        raise Replay
+    return operate("%", index, length) if index.low < 0 else index
+
+
+def _places_within(index: Value, sizes: Column) -> Value:
+    if lifted(index).sort is not int:
+        raise Replay
+    is_inside = both(compare("<", index, sizes), compare(">=", operate("+", index, sizes), 0))
+    if not is_inside.data.all():
+        raise Replay
+    return operate("%", index, sizes) if lifted(index).low < 0 else index
+
+
+def value_or_default(mapping: Value, key: Value, default: Value = None, /) -> Value:
+    """`mapping.get(key, default)`."""
+    if not isinstance(mapping, dict) or type(key) not in WIDE_TYPES:
+        raise Replay
+    places = _key_places(mapping, key)
+    found, missing = np.flatnonzero(places >= 0), np.flatnonzero(places < 0)
+    if not len(found):
+        return default
+    values = _values_at(mapping, places.take(found))
+    if not len(missing):
+        return values
+    return merged(found, missing, values, selected([default], Selection.of(missing))[0])
+
+
+def _key_places(mapping: dict[Value, Value], key: Value) -> Array:
+    keys = table_of(mapping)
+    return _lookup(keys).places(keys, key)
+
+
+def _values_at(mapping: dict[Value, Value], places: Array) -> Value:
+    values = remembered(mapping, "values", lambda _: make_list(mapping.values()))
+    return source_of(values).at(Column(places, len(places), int, 0, len(mapping) - 1))
+
+
+def rows_in(collection: Value, value: Value) -> Value:
+    if type(collection) is Subsets:
+        with suppress(Replay):
+            return holds(collection, value)
+        collection = spelt_out(collection)
+    if isinstance(collection, Ragged) and collection.shelf is not None:
+        return rows_in(collection.shelf.pairs, sequence(tuple, [collection.which, value]))
+    if isinstance(collection, (Bundle, Ragged, Lanes)):
+        return decided_within("any", each(same_member, collection, value))
+    if isinstance(collection, (range, WideRange)):
+        return _in_progression(source_of(collection), value)
+    if not isinstance(collection, (tuple, list, Set, dict, Table)):
+        raise Replay
+    if not len(collection):
+        return False
+    if type(value) is Subsets:
+        table, value = masks_table(collection), value.masks
+    else:
+        table = table_of(collection)
+    return flags(_lookup(table).places(table, value) >= 0)
+
+
+def same_member(a: Value, b: Value) -> Value:
+    """`a == b`, unless that may treat an integer beside a field element in its own way."""
+    if _shape(flattened(a)[0]) != _shape(flattened(b)[0]):
+        raise Replay
+    return equal(a, b)
+
+
+def _in_progression(terms: Any, value: Value) -> Value:
+    if in_field(lifted(value)) or type(terms.step) is not int:
+        raise Replay
+    offset = operate("-", filled(value, getattr(terms, "rows", 0)), terms.start)
+    on_step: Value = True
+    if terms.step != 1:
+        on_step = compare("==", operate("%", offset, terms.step), 0)
+        offset = operate("//", offset, terms.step)
+    return both(on_step, both(compare(">=", offset, 0), compare("<", offset, terms.size)))
+
+
+def _shape(layout: Layout, by_number: bool = False) -> Layout:
+    """What two layouts share if their members are equal exactly when their numbers are."""
+    if type(layout) is tuple:
+        return layout[0] is List, tuple(_shape(part, by_number) for part in layout[1])
+    if layout is int or layout is bool:
+        return int
+    return int if by_number and layout.degree == 1 else layout
+
+
+class _Lookup:
+    """Finds rows in a table by their keys."""
+
+    def __init__(self, table: Table) -> None:
+        charge(5 * CALL_STEPS + 3 * table.array.size + 100 * len(table), WHAT)
+        if table.array.shape[1] > 256:
+            raise Replay
+        columns = list(map(column_of, table.array.T))
+        self.numbering = Numbering.covering(columns)
+        keys, count = self.numbering.keys(columns).data, self.numbering.count
+        self.direct: Array | None = None
+        if count <= min(_LARGEST_DIRECT, 4096 + 1024 * len(table)):
+            charge(2 * count, WHAT)
+            reserve(4 * count, WHAT)
+            self.direct = np.full(count, -1, np.int32)
+            self.direct[keys] = np.arange(len(keys))
+        else:
+            self.order = np.argsort(keys)
+            self.keys = keys[self.order]
+
+    def places(self, table: Table, value: Value) -> Array:
+        """Where in the table each row's value is, or -1."""
+        layout, columns = flattened(value)
+        if _shape(layout) != _shape(table.layout):
+            # An element of a prime field is the member that its number is, but not one of another.
+            shapes = _shape(layout, True), _shape(table.layout, True)
+            if shapes[0] != shapes[1] or not {_shape(layout), _shape(table.layout)} & {shapes[0]}:
+                raise Replay
+        digits: list[Column] = []
+        inside: Value = True
+        for column, (low, high) in zip(columns, self.numbering.bounds, strict=True):
+            digit = numbers(filled(column, value.rows))
+            if digit.low < low or digit.high > high:
+                clipped = operate("min", operate("max", digit, low), high)
+                digit, inside = clipped, both(inside, compare("==", clipped, digit))
+            digits.append(digit)
+        key = self.numbering.keys(digits)
+        charge(2 * CALL_STEPS + value.rows * (2 if self.direct is not None else 60), WHAT)
+        if self.direct is not None:
+            places = self.direct.take(key.data)
+        else:
+            found = np.minimum(np.searchsorted(self.keys, key.data), len(self.keys) - 1)
+            places = np.where(self.keys.take(found) == key.data, self.order.take(found), -1)
+        return places if inside is True else (places + 1) * inside.data - 1
+
+
+def _lookup(table: Table) -> _Lookup:
+    if table.lookup is None:
+        table.lookup = _Lookup(table)
+    return table.lookup

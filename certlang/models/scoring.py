@@ -1,0 +1,147 @@
+"""One score for any instance: in 0..2, 1 at the reference, and rising with the objective."""
+
+from __future__ import annotations
+
+import math
+import sys
+import threading
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from certlang.problems.family import Family
+from certlang.problems.verdict import Verdict
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import FamilyFault, Stop
+from certlang.standing import standing
+from certlang.values.types import Exact
+
+BASELINE_SCORE = 0.2
+_SCORE_OF_ZERO = 1e-6  # where a negative objective needs room below it
+_CACHED_PROBLEMS = 1 << 16
+# Constructions that ran at once would slow each other, perhaps past their wall clocks.
+_ONE_CONSTRUCTION_AT_A_TIME = threading.Lock()
+
+
+class Reference(NamedTuple):
+    """The objective that scores 1. Only the exam has values that are floats."""
+
+    value: Exact | float
+    source: str  # "exam", "best known" or "construct"
+
+
+def score(verdict: Verdict) -> float:
+    """0 unless the answer is valid."""
+    if not verdict.valid:
+        return 0.0
+    if verdict.family is None:
+        raise ValueError("a verdict that was pickled has lost its problem; use `score_of`")
+    return score_of(verdict.family, verdict.objective)
+
+
+def score_of(problem: Family, objective: Exact | None, known: Reference | None = None) -> float:
+    """The score of a valid answer. A reference that is `known` is not looked up."""
+    if objective is None or problem.sense is None:
+        return 1.0
+    found = known or reference(problem)
+    with Budget():
+        if found is None:  # nothing shows that any answer is good, so none reaches 1
+            return _against(problem, objective, 1) / 2
+        return _against(problem, objective, found.value)
+
+
+@lru_cache(maxsize=_CACHED_PROBLEMS)
+def reference(problem: Family) -> Reference | None:
+    """The exam's, else the best known, else that of `construct`. None if there is no such thing.
+
+    Raises `Stop` only if the machine stalls, since a weaker reference would change the scores.
+    """
+    if problem.sense is None:
+        return None
+    marks = standing(Verdict("valid", family=problem))
+    if marks is not None and marks.reference is not None:
+        return Reference(marks.reference, "exam")
+    if marks is not None and marks.best_known is not None:
+        return Reference(marks.best_known, "best known")
+    with _ONE_CONSTRUCTION_AT_A_TIME:
+        return _constructed(problem)
+
+
+@lru_cache(maxsize=256)  # for the threads that waited at the lock
+def _constructed(problem: Family) -> Reference | None:
+    from certlang.api import check
+    from certlang.records.construct import construct
+
+    try:
+        objective = check(construct(problem), problem).objective
+    except FamilyFault:
+        return None
+    except Stop as stop:
+        if stop.code == "clock":
+            raise
+        return None
+    return None if objective is None else Reference(objective, "construct")
+
+
+def _against(problem: Family, objective: Any, goal: Any) -> float:
+    if isinstance(goal, float):  # the exam rounds both, so that its own answer scores 1
+        objective, goal = Fraction(float(objective)), Fraction(goal)
+    gain = objective - goal if problem.sense == "max" else goal - objective
+    if gain == 0:
+        return 1.0
+    baseline = _baseline(problem, goal)
+    if baseline is None:
+        value = _on_a_plain_scale(problem, objective, goal, gain)
+    elif objective > 0:
+        way = _log_ratio(objective, goal) / _log_ratio(goal, baseline)
+        value = _squashed(way * (1 / BASELINE_SCORE - 1))
+    else:
+        value = 0.0
+    # However slight the difference, rounding must not make it a tie with the reference.
+    return max(value, math.nextafter(1, 2)) if gain > 0 else min(value, math.nextafter(1, 0))
+
+
+def _baseline(problem: Any, goal: Any) -> int | None:
+    """Where the answer that takes no thought is the best, the scale starts from size 1."""
+    baseline = problem.baseline() if hasattr(problem, "baseline") else None
+    if baseline is None:
+        return None
+    if problem.sense == "min":
+        return baseline if baseline > goal > 0 else None
+    return next((start for start in (baseline, 1) if 0 < start < goal), None)
+
+
+def _on_a_plain_scale(problem: Any, objective: Any, goal: Any, gain: Any) -> float:
+    """Short of a positive reference, this is the smaller of the two over the larger."""
+    unit = abs(goal) or 1
+    if gain > 0:
+        return _squashed(_log_ratio(unit + gain, unit))
+    if problem.sense == "min" or goal <= 0:
+        return _share(unit, unit - gain)
+    floor = _SCORE_OF_ZERO if getattr(problem, "objective_may_be_negative", False) else 0.0
+    if objective <= 0:
+        return floor * _share(goal, -gain)
+    return floor + (1 - floor) * _share(objective, goal)
+
+
+def _squashed(lead: float) -> float:
+    """The whole line in 0..2. The tails are heavy, so that floats tell far-off values apart."""
+    return 2 - 1 / (1 + lead) if lead > 0 else 1 / (1 - lead)
+
+
+def _share(part: Any, whole: Any) -> float:
+    """For positive numbers of any size, with `part` the smaller."""
+    return max(float(part / whole), sys.float_info.min)
+
+
+def _log_ratio(top: Any, bottom: Any) -> float:
+    """For positive numbers of any size, and with full precision when they are close."""
+    if bottom <= 2 * top <= 4 * bottom:
+        return math.log1p(float((top - bottom) / bottom))
+    return _log(top) - _log(bottom)
+
+
+def _log(number: Any) -> float:
+    if isinstance(number, Fraction):
+        return math.log(number.numerator) - math.log(number.denominator)
+    return math.log(number if isinstance(number, int) else float(number))

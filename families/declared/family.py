@@ -36,10 +36,12 @@ class Written(NamedTuple):
     """An answer from JSON or a reply, where `0.1` means a tenth.
 
     If `strict`, integers, strings and lists are taken only where the type asks for just those.
+    If `tolerant`, a family's `precision` may make the answer valid, as in MathConstruct.
     """
 
     value: Any
     strict: bool = False
+    tolerant: bool = False
 
 
 class Answer(Form):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
+from certlang.families.answers import objects
 from certlang.families.kernels.progressions import first_progression, progression_steps, scaled
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
@@ -38,6 +39,9 @@ class Progressions(WordFamily):
             for end in np.flatnonzero(arrays.rows_in(doubles, middles))[:1]:
                 middle = (middles == doubles[end]).all(axis=1).argmax()
                 yield rows_at((ends, ys, ends), (end, middle, end))
+
+    def baseline(self) -> int:
+        return 2**self.length
 
     def cost(self, form: Form) -> int:
         count = form.bound()
@@ -107,15 +111,18 @@ class ApFree(Progressions):
     n: int
 
     name = "apfree_q"
-    length_name = "n"
+    answer = objects.Words("n", "q")
+    task = (
+        "Find as large a subset of Z_{q}^{n} as you can that has no three distinct points x, y, z "
+        "with x + z = 2y modulo {q} in every coordinate."
+    )
+    example = "problem apfree_q(q=5, n=3)\nanswer paraboloid(lambda x: x^2, over=GF(5)) * {0, 1}"
+    helpers = ("paraboloid", "quadric", "orbit", "affine", "cycles", "union", "greedy", "words")
+    proved_forms = ("A * B", "A | B", "span", "orbit", "paraboloid", "quadric")
 
     def __post_init__(self) -> None:
         require_integer(self, "q", 2)
         require_integer(self, "n", 1)
-
-    @property
-    def alphabet(self) -> int:
-        return self.q
 
 
 @dataclass(frozen=True)
@@ -123,14 +130,17 @@ class Capset(Progressions):
     d: int
 
     name = "capset"
-    length_name = "d"
+    answer = objects.Words("d", 3)
+    task = (
+        "Find as large a subset of F_3^{d} as you can in which no three distinct points sum to "
+        "zero modulo 3 in every coordinate."
+    )
+    example = "problem capset(d=6)\nS = {(x, x^2) for x in GF(3)}\nanswer S^2 * {0, 1}^2"
+    helpers = ("paraboloid", "quadric", "orbit", "affine", "cycles", "union", "greedy", "words")
+    proved_forms = ("A * B", "A | B", "span", "orbit", "paraboloid", "quadric")
 
     def __post_init__(self) -> None:
         require_integer(self, "d", 1)
-
-    @property
-    def alphabet(self) -> int:
-        return 3
 
     def refutation(self, points: Sequence[Word]) -> Refutation:
         return Refutation(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from certlang.algebra.modular import widened
+from certlang.families.answers import objects
 from certlang.families.kernels import pairs
 from certlang.families.sets import SetFamily, Word
 from certlang.problems.family import Rule, require_integer
@@ -29,17 +30,17 @@ class Corners(SetFamily):
     n: int
 
     name = "corners"
+    answer = objects.GridPoints("n")
+    task = (
+        "Find as large a set of integer points (x, y), 0 <= x, y < {n}, as you can that never "
+        "holds all of (x, y), (x + e, y) and (x, y + e) for a positive or negative e."
+    )
+    example = "problem corners(n=10)\nanswer diagonals(numerals({0, 1}^2, base=3, offset=-2), n)"
+    helpers = ("diagonals", "numerals", "greedy")
+    proved_forms = ("diagonals",)
 
     def __post_init__(self) -> None:
         require_integer(self, "n", 1)
-
-    @property
-    def length(self) -> int:
-        return 2
-
-    @property
-    def window(self) -> tuple[int, int]:
-        return 0, self.n - 1
 
     def fault(self, rows: Array) -> Sequence[Word] | None:
         """The two tips of a corner share an antidiagonal, and one the row and one the column."""

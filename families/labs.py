@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from certlang.families.answers import objects
 from certlang.problems.family import Family, require_integer
 from certlang.problems.verdict import Proof
 from certlang.runtime.budget import charge, reserve
@@ -82,6 +83,14 @@ class Labs(Family):
     N: int
 
     name = "labs"
+    answer = objects.Signs("N")
+    task = (
+        "Find a sequence s of {N} signs, each 1 or -1, with as high a merit factor N^2 / (2E) as "
+        "you can. E is the sum of C_j^2 over j = 1..N-1, where C_j is the sum of s_i s_(i+j), "
+        "without wrapping around."
+    )
+    example = "problem labs(N=11)\nanswer [jacobi(i + 3, 11) or 1 for i in range(N)]"
+    helpers = ("jacobi",)
 
     def __post_init__(self) -> None:
         require_integer(self, "N", 1, _LONGEST)

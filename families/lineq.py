@@ -11,6 +11,7 @@ from math import gcd
 import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
+from certlang.families.answers import objects
 from certlang.families.kernels import pairs
 from certlang.families.sets import SetFamily, Word
 from certlang.problems.family import Rule, require_integer
@@ -33,20 +34,20 @@ class LinEq(SetFamily):
     n: int
 
     name = "lineq"
+    answer = objects.IntegerSet("n")
+    task = (
+        "Find as large a subset of 1..{n} as you can in which {a}x + {b}y = ({a} + {b})z has no "
+        "solution other than x = y = z."
+    )
+    example = "problem lineq(a=1, b=1, n=100)\nanswer numerals({0, 1}^4, base=3, offset=1)"
+    helpers = ("numerals", "greedy")
+    proved_forms = ("numerals",)
     noun = "member"
 
     def __post_init__(self) -> None:
         require_integer(self, "a", None)
         require_integer(self, "b", None)
         require_integer(self, "n", 1)
-
-    @property
-    def length(self) -> int:
-        return 1
-
-    @property
-    def window(self) -> tuple[int, int]:
-        return 1, self.n
 
     @cached_property
     def _roles(self) -> list[int]:

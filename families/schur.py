@@ -10,6 +10,7 @@ import numpy as np
 
 from certlang.expanders.colouring import Colouring, colouring_of, is_classes
 from certlang.expanders.template import Template
+from certlang.families.answers import objects
 from certlang.families.kernels.sums import first_sum, sum_steps
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
@@ -42,6 +43,14 @@ class Schur(Family):
     k: int
 
     name = "schur"
+    answer = objects.Colouring("k")
+    task = (
+        "Colour the integers 1..N with at most {k} colours, for as large an N as you can, so that "
+        "x, y and x + y never all have one colour. The case x = y counts."
+    )
+    example = "problem schur(k=3)\nanswer template([0, 1, 1, 0], 3, offsets=[-1, 0], classes=[[1]])"
+    helpers = ("template",)
+    proved_forms = ("template",)
 
     def __post_init__(self) -> None:
         require_integer(self, "k", 1)
@@ -79,6 +88,9 @@ class Schur(Family):
         )
         message = f"{equation}, and all have the colour {show(colour)}"
         return Refutation("sum", message, (x, y, x + y), {"colour": colour}, hint)
+
+    def baseline(self) -> int:
+        return 2**self.k - 1
 
     def cost(self, form: Form) -> int:
         return 30 * form.size() + sum_steps(form.size(), self.k)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, TypeAlias
+from functools import cached_property
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
@@ -29,15 +30,17 @@ class SetFamily(Family):
 
     noun: ClassVar[str] = "point"
 
-    @property
-    @abstractmethod
+    answer_type: Any  # `Words`, `IntegerSet` or `GridPoints`
+
+    @cached_property
     def length(self) -> int:
         """The number of coordinates of a point."""
+        return self.answer_type.length
 
-    @property
-    @abstractmethod
+    @cached_property
     def window(self) -> tuple[int, int]:
         """The least and the greatest value of a coordinate."""
+        return self.answer_type.window
 
     @abstractmethod
     def fault(self, rows: Array) -> Sequence[Word] | None:

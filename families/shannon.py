@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
+from certlang.families.answers import objects
 from certlang.families.kernels.neighbours import confusable_steps, first_confusable, within_one
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
@@ -24,7 +25,14 @@ class Shannon(WordFamily):
     d: int
 
     name = "shannon"
-    length_name = "d"
+    answer = objects.Words("d", "q")
+    task = (
+        "Find as many words of length {d} over Z_{q} as you can such that any two have a "
+        "coordinate where their cyclic distance modulo {q} is at least 2."
+    )
+    example = "problem shannon(q=5, d=5)\nC = {(i, 2*i % 5) for i in 0..4}\nanswer C^2 * {0, 2}"
+    helpers = ("span", "orbit", "affine", "cycles", "union", "greedy", "words")
+    proved_forms = ("A * B", "A | B", "span", "orbit")
     arity = 2
     distinct = ((0, 1),)
 
@@ -32,13 +40,12 @@ class Shannon(WordFamily):
         require_integer(self, "q", 2)
         require_integer(self, "d", 1)
 
-    @property
-    def alphabet(self) -> int:
-        return self.q
-
     def violation(self, blocks: Sequence[Array]) -> Sequence[Word] | None:
         found = first_confusable(self.q, *blocks)
         return found and rows_at(blocks, found)
+
+    def baseline(self) -> int:
+        return max(self.q // 2, 1) ** self.d
 
     def cost(self, form: Form) -> int:
         return confusable_steps(self.q, self.d, form.bound())

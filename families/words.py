@@ -5,12 +5,14 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar, Self
 
 import numpy as np
 
 from certlang.expanders import base
 from certlang.expanders.coefficients import over_prime
+from certlang.families.answers.objects import Words
 from certlang.families.sets import SetFamily, Word, rows_at
 from certlang.problems.family import Rule
 from certlang.runtime.errors import Malformed
@@ -30,12 +32,17 @@ class WordFamily(SetFamily):
     noun = "word"
     arity: ClassVar[int]
     distinct: ClassVar[tuple[tuple[int, int], ...]]
-    length_name: ClassVar[str]  # the parameter that is the length of a word
+    answer: ClassVar[Words]
 
-    @property
-    @abstractmethod
+    @cached_property
     def alphabet(self) -> int:
         """The number q of symbols."""
+        return self.answer_type.alphabet
+
+    @property
+    def length_name(self) -> str:
+        """The parameter that is the length of a word."""
+        return self.answer.length
 
     @abstractmethod
     def violation(self, blocks: Sequence[Array]) -> Sequence[Word] | None:
@@ -60,14 +67,6 @@ class WordFamily(SetFamily):
                 for indices in np.ndindex(*map(len, choices)):
                     if indices[first] == indices[second]:
                         yield rows_at(choices, indices)
-
-    @property
-    def length(self) -> int:
-        return getattr(self, self.length_name)
-
-    @property
-    def window(self) -> tuple[int, int]:
-        return 0, self.alphabet - 1
 
     def resized(self, length: int) -> Self:
         """The same problem for words of another length, as those of a factor are."""

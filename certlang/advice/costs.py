@@ -10,23 +10,6 @@ from certlang.syntax import tree
 from certlang.syntax.tree import Node
 from certlang.values.text import in_series
 
-_OF_WORDS = ("A * B", "A | B", "span", "orbit")
-# The forms for which each family has a rule.
-PROVED_FORMS = {
-    "capset": (*_OF_WORDS, "paraboloid", "quadric"),
-    "apfree_q": (*_OF_WORDS, "paraboloid", "quadric"),
-    "shannon": _OF_WORDS,
-    "trifference": ("span", "concatenate", "orbit"),
-    "lineq": ("numerals",),
-    "corners": ("diagonals",),
-    "schur": ("template",),
-    "kissing": ("signs", "arrangements", "orbit", "gram"),
-    "kissing_theta": ("signs", "arrangements", "orbit", "gram"),
-    "degdiam": ("cayley", "lift"),
-    "covering": ("orbit",),
-    "mols": ("kronecker",),
-    "matmul": ("kronecker",),
-}
 _HINTS = {
     "A * B": "for each point of A followed by each point of B, write `A * B`, or `A^k`",
     "span": "for all linear combinations of some rows, write `span(rows, over=F)`",
@@ -45,7 +28,7 @@ def suggest_a_form(reading: Reading, rules: bool) -> None:
     verdict = reading.verdict
     if not (verdict.hint or "").startswith(_GENERAL):
         return
-    forms = PROVED_FORMS.get(reading.family, ())
+    forms = reading.description.proved_forms
     more = "raise --memory" if verdict.code == "memory" else "raise --budget"
     if not forms:
         verdict.hint = f"build the answer with less work, or {more}"
@@ -54,7 +37,9 @@ def suggest_a_form(reading: Reading, rules: bool) -> None:
     else:
         listed = in_series([f"`{form}`" for form in forms])
         # This stands if the text is too long to be read again.
-        verdict.hint = f"{reading.family} has rules for {listed}: use such a form, or {more}"
+        verdict.hint = (
+            f"{reading.description.name} has rules for {listed}: use such a form, or {more}"
+        )
         if hint := next(_hints(reading, forms), None):
             verdict.hint = f"{hint}; or {more}"
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from certlang.families import make_problem
+from certlang.families import BUILT_IN, family_class, make_problem
 from certlang.interpreter.program import run_certificate
+from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Span
@@ -23,8 +24,11 @@ _WHAT = "explaining the verdict"
 class Reading:
     def __init__(self, verdict: Verdict, span: Span) -> None:
         self.verdict, self.span, self.text = verdict, span, span.text
-        self.family = (verdict.problem or "").partition("(")[0]
+        name = (verdict.problem or "").partition("(")[0]
+        # A certificate that failed to run has no family yet, but its problem line is known.
+        self.description = family_class(name) if name in BUILT_IN else Family
         self.params = verdict.family.params if verdict.family else {}
+        self.answer_type = self.description.answer.given(self.params) if name in BUILT_IN else None
 
     @cached_property
     def statements(self) -> list[Node]:

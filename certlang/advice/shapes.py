@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from certlang.advice.reading import Reading, called, operator_of
 from certlang.algebra.primes import prime_power
 from certlang.expanders.base import shape
+from certlang.families.answers.objects import IntegerSet, PointSet, Vectors
 from certlang.families.words import padding_hint
 from certlang.syntax import tree
 from certlang.syntax.tree import Node
 from certlang.values.points import as_form
 from certlang.values.text import show
 
-_SPHERICAL = ("kissing", "kissing_theta")
-
 
 def _range_as_member(reading: Reading) -> Iterator[str]:
     """Ranges in a display are right as rows or blocks, but are no integers."""
-    wants_integers = reading.family == "lineq" or "is a range" in reading.verdict.message
+    wants_integers = (
+        isinstance(reading.answer_type, IntegerSet) or "is a range" in reading.verdict.message
+    )
     for node in reading.nodes if wants_integers else ():
         for item in node.items if isinstance(node, tree.Display) else ():
             if operator_of(item) == "..":
@@ -90,7 +91,7 @@ def _joined_points(reading: Reading) -> Iterator[str]:
 
 def _too_few_coordinates(reading: Reading) -> Iterator[str]:
     """The families of words say this themselves."""
-    length = _wanted_length(reading) if reading.family in _SPHERICAL else 0
+    length = _wanted_length(reading) if isinstance(reading.answer_type, Vectors) else 0
     if length and 0 < (found := _length(reading)) < length:
         yield padding_hint(length - found)
 
@@ -103,10 +104,7 @@ def _wanted_length(reading: Reading) -> int:
     """The number of coordinates of a point, if the answer as a whole has another; or else 0."""
     if reading.verdict.family is None or reading.verdict.code != "wrong-length":
         return 0
-    if reading.family in ("heilbronn", "heilbronn_shape"):
-        return 2
-    is_spherical = reading.family in _SPHERICAL
-    return reading.params["d"] if is_spherical else getattr(reading.verdict.family, "length", 0)
+    return reading.answer_type.length if isinstance(reading.answer_type, PointSet) else 0
 
 
 def _length(reading: Reading) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from certlang.advice.reading import Reading, called, name_of, operator_of
 from certlang.algebra.primes import is_prime, prime_power
+from certlang.families.answers.objects import Blocks, Squares
 from certlang.syntax import tree
 from certlang.syntax.tree import Node
 from certlang.values.text import show
@@ -30,7 +31,7 @@ def _power_for_xor(reading: Reading) -> Iterator[str]:
 
 
 def _permuted_words(reading: Reading) -> Iterator[str]:
-    if reading.family == "covering" and reading.calls("perm", "cycles"):
+    if isinstance(reading.answer_type, Blocks) and reading.calls("perm", "cycles"):
         for orbit in reading.calls("orbit"):
             seeds = reading.meaning(orbit.arguments[0])
             rows = seeds.items if isinstance(seeds, tree.Display) else []
@@ -42,7 +43,11 @@ def _permuted_words(reading: Reading) -> Iterator[str]:
 
 
 def _ring_for_field(reading: Reading) -> Iterator[str]:
-    n = reading.params["n"] if reading.params and reading.family == "mols" else 0
+    n = (
+        reading.answer_type.order
+        if reading.params and isinstance(reading.answer_type, Squares)
+        else 0
+    )
     if n < 4 or is_prime(n) or not prime_power(n):
         return
     if reading.calls("GF"):
@@ -63,10 +68,17 @@ def _unreduced(reading: Reading) -> Iterator[str]:
             if len(terms) < 60 and terms.count("(") == terms.count(")"):
                 fixed = f"({' '.join(terms.split())}) % {reading.source(last.right)}"
                 yield f"in {reading.cite(node)}, `%` reduces only the last term: write `{fixed}`"
-    order = reading.params.get({"covering": "v", "mols": "n"}.get(reading.family, ""))
+    order = _label_count(reading)
     too_many = order and code == "labels" and (reading.verdict.witness or {})["labels"] > order
     if too_many and reading.operations("+") and not reading.operations("%"):
         yield f"labels are never reduced: is a `% {show(order)}` missing?"
+
+
+def _label_count(reading: Reading) -> int | None:
+    match reading.answer_type if reading.params else None:
+        case Blocks(points=count) | Squares(order=count):
+            return count
+    return None
 
 
 def _degrees(reading: Reading) -> Iterator[str]:

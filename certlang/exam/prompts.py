@@ -8,6 +8,7 @@ from typing import Any
 
 from certlang.exam.scoring import MOST_OUTPUT_TOKENS
 from certlang.exam.suite import Instance
+from certlang.families import make_problem
 
 SYSTEM = (
     "You construct mathematical objects. Reply with a single JSON object whose key "
@@ -17,45 +18,6 @@ TOOL_ASSISTED = (
     'When you have finished, save the JSON object, with its "answer" key, in a file named '
     "answer.json in your workspace. That file is what is scored."
 )
-
-_AREA = (
-    "so that the smallest triangle with three of them as corners has as large an area as you can"
-)
-_VECTORS = "Find as many non-zero vectors in dimension {d} as you can, of any lengths, such that "
-_TASKS = {
-    "capset": "Find as large a subset of F_3^{d} as you can in which no three distinct points sum "
-    "to zero modulo 3 in every coordinate.",
-    "apfree_q": "Find as large a subset of Z_{q}^{n} as you can that has no three distinct points "
-    "x, y, z with x + z = 2y modulo {q} in every coordinate.",
-    "corners": "Find as large a set of integer points (x, y), 0 <= x, y < {n}, as you can that "
-    "never holds all of (x, y), (x + e, y) and (x, y + e) for a positive or negative e.",
-    "lineq": "Find as large a subset of 1..{n} as you can in which {a}x + {b}y = ({a} + {b})z has "
-    "no solution other than x = y = z.",
-    "schur": "Colour the integers 1..N with at most {k} colours, for as large an N as you can, so "
-    "that x, y and x + y never all have one colour. The case x = y counts.",
-    "heilbronn": "Place {n} distinct points in the square 0 <= x, y <= 10000, at integer "
-    f"coordinates, {_AREA}. The objective is that area over the area of the square.",
-    "heilbronn_shape": "Place {n} distinct points in or on the triangle with vertices {T}, at "
-    f"integer coordinates, {_AREA}. The objective is that area over the area of the triangle.",
-    "kissing": _VECTORS + "the angle between any two is at least 60 degrees.",
-    "kissing_theta": _VECTORS + "the cosine of the angle between any two is at most {cos100}/100.",
-    "degdiam": "Find a graph with as many vertices as you can in which each vertex has degree at "
-    "most {d} and any two vertices are at distance at most {k}.",
-    "covering": "Find as few blocks of {k} points each, out of {v} points, as you can such that "
-    "every set of {t} points lies in some block.",
-    "mols": "Find as many Latin squares of order {n} as you can such that any two, when overlaid, "
-    "show every ordered pair of symbols.",
-    "matmul": "Multiply a {n} x {m} matrix A by a {m} x {p} matrix B with as few products as you "
-    "can. A triple (u, v, w) adds (u . A)(v . B) w to the result C; A, B and C are flattened row "
-    "by row, and C is not transposed. The triples together must give C = AB exactly.",
-    "labs": "Find a sequence s of {N} signs, each 1 or -1, with as high a merit factor "
-    "N^2 / (2E) as you can. E is the sum of C_j^2 over j = 1..N-1, where C_j is the sum of "
-    "s_i s_(i+j), without wrapping around.",
-    "shannon": "Find as many words of length {d} over Z_{q} as you can such that any two have a "
-    "coordinate where their cyclic distance modulo {q} is at least 2.",
-    "trifference": "Find as many words of length {n} over the symbols 0, 1, 2 as you can such that "
-    "any three show all three symbols in at least {m} of the coordinates.",
-}
 
 _DIGITS = (
     '{{"base": B, "allowed": [digits], "length": L, "sum_squares": s, "offset": o}} stands for '
@@ -112,11 +74,6 @@ _REPRESENTATIONS = {
 }
 
 
-def task_text(family: str, params: Mapping[str, Any]) -> str:
-    """The mathematical task, with no word on the format of the answer."""
-    return _TASKS[family].format_map(params)
-
-
 def json_prompt(family: str, params: Mapping[str, Any]) -> str:
     """The task, asking for an answer in the exam's JSON."""
     scalars = ", ".join(f"{k} = {json.dumps(v)}" for k, v in params.items() if type(v) is int)
@@ -125,7 +82,7 @@ def json_prompt(family: str, params: Mapping[str, Any]) -> str:
         _REPRESENTATIONS.get(params.get("representation", "")),
     ]
     return (
-        f"Problem: {family} ({scalars})\n\n{task_text(family, params)}\n\n"
+        f"Problem: {family} ({scalars})\n\n{make_problem(family, params).statement()}\n\n"
         f"The answer is {' '.join(filter(None, formats))}\n\n"
         "It is checked exactly. An answer that breaks a condition or the format scores zero."
     )

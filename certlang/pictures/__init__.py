@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import threading
 import warnings
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from certlang.problems.verdict import Verdict
@@ -19,24 +18,6 @@ if TYPE_CHECKING:
 FORMATS = ("svg", "png")
 _SECONDS = 5  # of counted work; past that, an answer is drawn as its structure
 _MEMORY = 1 << 30
-_DRAWINGS = {
-    "capset": "words:in_space",
-    "apfree_q": "words:in_space",
-    "shannon": "words:shannon",
-    "trifference": "words:trifference",
-    "corners": "integers:corners",
-    "lineq": "integers:lineq",
-    "schur": "integers:schur",
-    "labs": "integers:labs",
-    "heilbronn": "geometry:heilbronn",
-    "heilbronn_shape": "geometry:heilbronn",
-    "kissing": "geometry:spherical_code",
-    "kissing_theta": "geometry:spherical_code",
-    "degdiam": "graphs:degdiam",
-    "covering": "designs:covering",
-    "mols": "designs:mols",
-    "matmul": "designs:matmul",
-}
 _STYLE = {
     "axes.edgecolor": "#9aa3ad",
     "axes.spines.right": False,
@@ -72,14 +53,13 @@ def picture(verdict: Verdict, format: str = "svg") -> bytes:
 
 
 def figure(verdict: Verdict) -> Figure:
-    from certlang.pictures import canvas, structure
+    from certlang.pictures import canvas
+    from certlang.pictures.choice import drawings_for
 
     if verdict.family is None or verdict.form is None:
         return canvas.Canvas(verdict).captioned("")
-    drawings = [structure.structure]
-    if verdict.family.name in _DRAWINGS:
-        module, function = _DRAWINGS[verdict.family.name].split(":")
-        drawings.insert(0, getattr(import_module(f"{__name__}.{module}"), function))
+    with Budget(_SECONDS, _MEMORY):
+        drawings = drawings_for(verdict.family)
     for draw in drawings:
         sheet = canvas.Canvas(verdict)
         try:

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, Polygon
 
+from certlang.families.heilbronn import Heilbronn
 from certlang.formats.reading import Reading
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas, NotDrawable
@@ -22,7 +23,7 @@ _VECTOR_MARKS = 1500  # more are drawn as pixels, to keep an SVG small
 def heilbronn(sheet: Canvas) -> str:
     family = sheet.family
     points = canvas.floats(sheet.listed(5000))
-    if family.name == "heilbronn":
+    if isinstance(family, Heilbronn):
         region = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * family.side
     else:
         region = canvas.floats(np.array(family.T, object))

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from certlang.families.trifference import Trifference
 from certlang.pictures import canvas
 from certlang.pictures.canvas import Canvas, NotDrawable
 from certlang.values.arrays import distinct_rows
@@ -29,8 +30,7 @@ def _words(sheet: Canvas, length: int) -> Array:
 
 
 def in_space(sheet: Canvas) -> str:
-    params = sheet.family.params
-    order, length = params.get("q", 3), params.get("n", params.get("d"))
+    order, length = sheet.family.answer_type.alphabet, sheet.family.answer_type.length
     words = _words(sheet, length)
     down = length // 2
     if order ** (length - down) > _LONGEST_SIDE:
@@ -130,7 +130,7 @@ def _marked_words(
     for word in marked:
         for row in np.flatnonzero((shown == word).all(1)):
             table.plot(last + 0.5, row, marker="<", color=sheet.mark, clip_on=False, scalex=False)
-    if sheet.family.name == "trifference" and len(marked) == 3:
+    if isinstance(sheet.family, Trifference) and len(marked) == 3:
         for column in np.flatnonzero((np.sort(marked, 0).T == (0, 1, 2)).all(1)).tolist():
             canvas.box(strip, (0, 2), (column, column), canvas.AMBER)
     if not sheet.verdict.valid:

@@ -7,7 +7,19 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from certlang.api import decide, make_budget
-from certlang.families import BUILT_IN
+from certlang.families.apfree import Progressions
+from certlang.families.corners import Corners
+from certlang.families.covering import Covering
+from certlang.families.degdiam import DegDiam
+from certlang.families.heilbronn.family import TriangleProblem
+from certlang.families.kissing.family import SphericalCode
+from certlang.families.labs import Labs
+from certlang.families.lineq import LinEq
+from certlang.families.matmul import MatMul
+from certlang.families.mols import Mols
+from certlang.families.schur import Schur
+from certlang.families.shannon import Shannon
+from certlang.families.trifference import Trifference
 from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict
 from certlang.prove import STOPS, as_stop
@@ -26,23 +38,20 @@ _MOST_PARAMETER_DIGITS = 300  # candidates are compared in floats
 _FIRST_SHARE = 0.7
 _LATER_SHARE = 0.1
 
-_CANDIDATES: dict[str, Callable[[Any], Iterator[Piece]]] = {
-    "capset": codes.progression_free,
-    "apfree_q": codes.progression_free,
-    "shannon": codes.shannon,
-    "trifference": codes.trifference,
-    "lineq": integers.lineq,
-    "corners": integers.corners,
-    "schur": integers.schur,
-    "labs": integers.labs,
-    "kissing": geometry.spherical_code,
-    "kissing_theta": geometry.spherical_code,
-    "heilbronn": geometry.heilbronn,
-    "heilbronn_shape": geometry.heilbronn,
-    "degdiam": designs.degdiam,
-    "covering": designs.covering,
-    "mols": designs.mols,
-    "matmul": designs.matmul,
+_SEARCHES: dict[type[Family], Callable[[Any], Iterator[Piece]]] = {
+    Progressions: codes.progression_free,
+    Shannon: codes.shannon,
+    Trifference: codes.trifference,
+    LinEq: integers.lineq,
+    Corners: integers.corners,
+    Schur: integers.schur,
+    Labs: integers.labs,
+    SphericalCode: geometry.spherical_code,
+    TriangleProblem: geometry.heilbronn,
+    DegDiam: designs.degdiam,
+    Covering: designs.covering,
+    Mols: designs.mols,
+    MatMul: designs.matmul,
 }
 
 
@@ -54,6 +63,17 @@ def construct(
     progress: Progress | None = None,
 ) -> str:
     """A certificate that checks within the budget. Raises `Stop` if there is none."""
+    return construction(problem, budget, memory=memory, progress=progress)[0]
+
+
+def construction(
+    problem: str | Family,
+    budget: float | None = None,
+    *,
+    memory: int = DEFAULT_MEMORY,
+    progress: Progress | None = None,
+) -> tuple[str, Value]:
+    """The certificate that `construct` gives, and its objective."""
     allowance = make_budget(budget, memory, progress)
     try:
         with allowance:
@@ -62,23 +82,24 @@ def construct(
             stored = [record for record in records(family.name) if record.problem == family]
             best = max(stored, key=lambda record: _worth(family, record.value), default=None)
             if best is not None and budget is None:  # the tests check each under that budget
-                return best.text
-            if family.name not in BUILT_IN:
+                return best.text, best.value
+            search = next((f for kind, f in _SEARCHES.items() if isinstance(family, kind)), None)
+            if search is None:
                 given, pieces = family.certificate(), []
             else:
-                given, pieces = best and best.text, list(_CANDIDATES[family.name](family))
+                given, pieces = best and best.text, list(search(family))
     except STOPS as error:
         raise as_stop(error) from None
 
     trials = _Trials(family, allowance)
-    if given and trials.run(given).valid:
-        return given
+    if given and (verdict := trials.run(given)).valid:
+        return given, verdict.objective
     winner = trials.best(pieces)
     if winner is None:
         because = f" ({trials.failures[0]})" if trials.failures else ""
         message = f"this package has no construction for {family} that checks{because}"
         raise Undecided("no-construction", message)
-    return _certificate(family, winner, expect=True)
+    return _certificate(family, winner, expect=True), winner.value
 
 
 def _require_writable(family: Family) -> None:
@@ -105,6 +126,8 @@ class _Trials:
         budget = Budget(share * whole.left / STEPS_PER_SECOND, whole.memory, whole.progress)
         verdict = decide(lambda: load(text, self.family), budget)
         whole.spent += budget.spent
+        if verdict.code == "clock":  # a stalled machine must not settle for a weaker answer
+            raise Undecided("clock", verdict.message, verdict.hint)
         if not verdict.valid:
             self.failures.append(verdict.message)
         return verdict

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from certlang.families.answers import objects
 from certlang.families.covering.blocks import Blocks, read_blocks
 from certlang.families.covering.subsets import choose, uncovered
 from certlang.problems.family import Family, Rule, require_integer
@@ -20,6 +21,14 @@ from certlang.values.types import Set, Value
 @dataclass(frozen=True)
 class Covering(Family):
     name: ClassVar[str] = "covering"
+    answer = objects.Blocks("v", "k", "t")
+    task = (
+        "Find as few blocks of {k} points each, out of {v} points, as you can such that every set "
+        "of {t} points lies in some block."
+    )
+    example = "problem covering(v=7, k=3, t=2)\nanswer orbit([{0, 1, 3}], cycles(0..6))"
+    helpers = ("orbit", "perm", "cycles", "span", "support", "union")
+    proved_forms = ("orbit",)
     sense: ClassVar[str] = "min"
     v: int
     k: int

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from certlang.families.declared.conforming import Type
-from certlang.families.declared.evaluation import Evaluation
-from certlang.families.declared.types import (
+from certlang.families.answers.matrices import NumberedGraph, Permutation, SignMatrix
+from certlang.families.answers.structures import (
+    Dictionary,
     Either,
     Formula,
     Items,
     Number,
     OneOf,
     Record,
-    Table,
     Word,
 )
+from certlang.families.declared.evaluation import Evaluation
+from certlang.problems.answer_type import Size, Type
 from certlang.syntax.tree import Binary, Display, Name, Node, Slice, Subscript
 from certlang.values.containers import make_set
 from certlang.values.text import show
@@ -31,6 +32,7 @@ _PLAIN: dict[str, Type] = {
     "bool": OneOf(Set([False, True]), {0: False, 1: True}, frozenset([bool])),  # `of` would charge
     "str": Word(),
 }
+_OBJECTS = ("graph", "sign_matrix", "permutation")
 _SHAPES = {
     "list": "list[type] or list[type, length]",
     "set": "set[type] or set[type, size]",
@@ -40,6 +42,9 @@ _SHAPES = {
     "word": 'word["alphabet"] or word["alphabet", length]',
     "positive": "positive[rational] or positive[real]",
     "formula": "formula[x]",
+    "graph": "graph[vertices]",
+    "sign_matrix": "sign_matrix[rows, columns]",
+    "permutation": "permutation[length]",
 }
 
 
@@ -50,7 +55,7 @@ def type_of(node: Node, evaluation: Evaluation) -> Type:
     if isinstance(node, Binary) and node.operator == "|":
         return Either(type_of(node.left, evaluation), type_of(node.right, evaluation))
     head = node.value if isinstance(node, Subscript) else node
-    if isinstance(head, Name) and head.name in _SHAPES:
+    if isinstance(head, Name) and head.name in _SHAPES and not _is_rebound(head, evaluation):
         index = [node.index] if isinstance(node, Subscript) else []
         if index and isinstance(index[0], Slice):
             raise fault("the parts of a type are separated by commas, not by colons", node)
@@ -71,11 +76,16 @@ def type_of(node: Node, evaluation: Evaluation) -> Type:
         return OneOf.of(values)
 
 
+def _is_rebound(head: Name, evaluation: Evaluation) -> bool:
+    """The names of objects are common words, which a file may use for values of its own."""
+    return head.name in _OBJECTS and evaluation.definition.declares(head.name)
+
+
 def _shape(name: str, parts: list[Node], evaluation: Evaluation) -> Type | None:
     def inner(place: int) -> Type:
         return type_of(parts[place], evaluation)
 
-    def size(place: int) -> int | None:
+    def size(place: int) -> Size:
         return _size(parts[place], evaluation) if place < len(parts) else None
 
     match name, len(parts):
@@ -86,13 +96,19 @@ def _shape(name: str, parts: list[Node], evaluation: Evaluation) -> Type | None:
         case "tuple", count if count:
             return Record(tuple(map(inner, range(count))))
         case "dict", 2:
-            return Table(inner(0), inner(1))
+            return Dictionary(inner(0), inner(1))
         case "word", 1 | 2 if isinstance(alphabet := evaluation.value(parts[0]), str):
             return Word(alphabet, size(1))
         case "positive", 1 if isinstance(number := inner(0), Number):
             return replace(number, positive=True)
         case "formula", 1 if isinstance(parts[0], Name) and len(parts[0].name) == 1:
             return Formula(parts[0].name)
+        case "graph", 1:
+            return NumberedGraph(size(0))
+        case "sign_matrix", 2:
+            return SignMatrix(size(0), size(1))
+        case "permutation", 1:
+            return Permutation(size(0))
     return None
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from certlang.families.answers import objects
 from certlang.families.degdiam.graph import Graph, read_graph, simple_graph
 from certlang.families.degdiam.search import distances, far_pair, search_steps
 from certlang.problems.family import Family, Rule, require_integer
@@ -21,12 +22,32 @@ class DegDiam(Family):
     """Its forms are a `Graph` or a `Lift`. Both have `vertices`, `edges()` and `label(vertex)`."""
 
     name: ClassVar[str] = "degdiam"
+    answer = objects.Graph()
+    task = (
+        "Find a graph with as many vertices as you can in which each vertex has degree at most "
+        "{d} and any two vertices are at distance at most {k}."
+    )
+    example = "problem degdiam(d=3, k=2)\nanswer lift(cyclic(5), [(0, 0, 1), (0, 1, 0), (1, 1, 2)])"
+    helpers = ("cayley", "lift", "cyclic", "semidirect", "group", "cycles")
+    proved_forms = ("cayley", "lift")
     d: int
     k: int
 
     def __post_init__(self) -> None:
         require_integer(self, "d", 0)
         require_integer(self, "k", 0)
+
+    @classmethod
+    def infer(cls, answer: Value, known: Mapping[str, Value]) -> dict[str, Value]:
+        """The greatest degree, and the diameter."""
+        graph = read_graph(answer)
+        found = {"d": int(graph.degrees.max(initial=0))}
+        if "k" in known or not graph.vertices:
+            return found
+        diameter = int(distances(graph, 0).max())  # the number of vertices, if it is not connected
+        while diameter < graph.vertices and (pair := far_pair(graph, diameter)):
+            diameter = int(distances(graph, pair[0]).max())
+        return found | {"k": min(diameter, graph.vertices - 1)}
 
     def coerce(self, value: Value) -> Form:
         if isinstance(value, Form):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from certlang.families.answers import objects
 from certlang.families.coordinates import approximate, decimals, point_text, real_rows
 from certlang.families.heilbronn.triangles import Triangle, cross, smallest_triangle, triangle_steps
 from certlang.problems.family import Family, require_integer
@@ -18,7 +20,7 @@ from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
 from certlang.values.form import Form
-from certlang.values.points import Points, repeated_point
+from certlang.values.points import Points, point_rows, repeated_point
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Exact, List, Value
 
@@ -38,6 +40,13 @@ class TriangleProblem(Family):
     n: int
     real: bool
 
+    answer = objects.PlanePoints("n", "real")
+    example = (
+        "problem heilbronn(n=4)\n"
+        "answer orbit([(1000, 0)], lambda p: (10000 - p[1], p[0]))  # a quarter turn"
+    )
+    helpers = ("orbit",)
+
     @property
     @abstractmethod
     def double_area(self) -> Value:
@@ -51,6 +60,12 @@ class TriangleProblem(Family):
         if type(self.real) is not bool:
             message = f"{self.name} needs real to be True or False, but it is {show(self.real)}"
             raise Malformed("bad-parameter", message)
+
+    def statement(self, latex: bool = False) -> str:
+        text = super().statement()
+        if self.real:
+            text = text.replace(f"<= {GRID}", "<= 1").replace("integer coord", "exact coord")
+        return text
 
     def coerce(self, value: Value) -> Form:
         rows = real_rows(value, 2)
@@ -115,8 +130,19 @@ def _outside(rows: Array, index: int, region: str, distance: Value) -> Refutatio
 @dataclass(frozen=True)
 class Heilbronn(TriangleProblem):
     name: ClassVar[str] = "heilbronn"
+    task = (
+        "Place {n} distinct points in the square 0 <= x, y <= 10000, at integer coordinates, so "
+        "that the smallest triangle with three of them as corners has as large an area as you "
+        "can. The objective is that area over the area of the square."
+    )
     n: int
     real: bool = False
+
+    @classmethod
+    def infer(cls, answer: Value, known: Mapping[str, Value]) -> dict[str, Value]:
+        """Corners of the unit square are whole, but are not meant for the grid."""
+        rows = point_rows(answer)[0]
+        return {"real": True} if rows.dtype != object and rows.max(initial=0) == 1 else {}
 
     @property
     def side(self) -> int:
@@ -133,6 +159,11 @@ class Heilbronn(TriangleProblem):
 @dataclass(frozen=True)
 class HeilbronnShape(TriangleProblem):
     name: ClassVar[str] = "heilbronn_shape"
+    task = (
+        "Place {n} distinct points in or on the triangle with vertices {T}, at integer "
+        "coordinates, so that the smallest triangle with three of them as corners has as large an "
+        "area as you can. The objective is that area over the area of the triangle."
+    )
     n: int
     T: Value
     real: bool = False

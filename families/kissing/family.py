@@ -9,6 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from certlang.families.answers import objects
 from certlang.families.coordinates import real_rows, require_real, require_width
 from certlang.families.kissing.angles import Bound, too_close, zero_vector
 from certlang.families.kissing.listed import VectorList
@@ -32,6 +33,11 @@ class SphericalCode(Family):
     """Non-zero vectors of `d` real coordinates, any two with a cosine of at most `bound`."""
 
     d: int
+
+    answer = objects.Vectors("d")
+    example = "problem kissing(d=4)\nanswer signs(arrangements([1, 0, 0, 0])) | signs([1, 1, 1, 1])"
+    helpers = ("arrangements", "signs", "span", "orbit", "perm", "gram", "words")
+    proved_forms = ("signs", "arrangements", "orbit", "gram")
 
     @property
     def bound(self) -> Value:
@@ -164,6 +170,10 @@ def _conflicts(left: Array, right: Array, bound: Bound) -> Iterator[tuple[int, i
 @dataclass(frozen=True)
 class Kissing(SphericalCode):
     name: ClassVar[str] = "kissing"
+    task = (
+        "Find as many non-zero vectors in dimension {d} as you can, of any lengths, such that the "
+        "angle between any two is at least 60 degrees."
+    )
     d: int
 
     def __post_init__(self) -> None:
@@ -175,6 +185,10 @@ class KissingTheta(SphericalCode):
     """Takes `cos` or `cos100`, and fills in the other, so that both spell one problem."""
 
     name: ClassVar[str] = "kissing_theta"
+    task = (
+        "Find as many non-zero vectors in dimension {d} as you can, of any lengths, such that the "
+        "cosine of the angle between any two is at most {cos}."
+    )
     d: int
     cos100: Value = field(default=None, compare=False)
     cos: Value = None
@@ -205,6 +219,13 @@ class KissingTheta(SphericalCode):
     @property
     def bound(self) -> Value:
         return self.cos
+
+    def statement(self, latex: bool = False) -> str:
+        cosine = show(self.cos, 4000) if self.cos100 is None else f"{self.cos100}/100"
+        return self.task.format(d=show(self.d, 4000), cos=cosine)
+
+    def in_full(self) -> str:
+        return str(self)
 
     def __str__(self) -> str:
         stated = f"cos={show(self.cos, 4000)}" if self.cos100 is None else f"cos100={self.cos100}"

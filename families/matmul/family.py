@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from certlang.expanders.schemes import Scheme, SchemeProduct, Shape, matrix_shapes, read_scheme
+from certlang.families.answers import objects
 from certlang.families.matmul.brent import first_wrong_coefficient, wrong_coefficient
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.form import Form
+from certlang.values.points import flatten
 from certlang.values.text import counted, show
-from certlang.values.types import STEPS_PER_MEMBER, Array, Value, kind_of
+from certlang.values.types import STEPS_PER_MEMBER, Array, Value, kind_of, members
 
 if TYPE_CHECKING:
     from certlang.algebra.fields import Field
@@ -37,6 +39,19 @@ class MatMul(Family):
     rational: bool = False
 
     name = "matmul"
+    answer = objects.Scheme("n", "m", "p")
+    task = (
+        "Multiply a {n} x {m} matrix A by a {m} x {p} matrix B with as few products as you can. A "
+        "triple (u, v, w) adds (u . A)(v . B) w to the result C; A, B and C are flattened row by "
+        "row, and C is not transposed. The triples together must give C = AB exactly."
+    )
+    example = (
+        "problem matmul(n=2, m=2, p=2)\n"
+        "unit(i, j) = [[int((r, c) == (i, j)) for c in 0..1] for r in 0..1]\n"
+        "answer [(unit(i, j), unit(j, k), unit(i, k)) for i, j, k in product(0..1, repeat=3)]"
+    )
+    helpers = ("kronecker", "matrix", "transpose")
+    proved_forms = ("kronecker",)
     sense = "min"
 
     def __post_init__(self) -> None:
@@ -54,6 +69,16 @@ class MatMul(Family):
     @property
     def shape(self) -> Shape:
         return self.n, self.m, self.p
+
+    @classmethod
+    def infer(cls, answer: Value, known: Mapping[str, Value]) -> dict[str, Value]:
+        has_fractions = any(Fraction in map(type, flatten(triple)) for triple in members(answer))
+        return {"rational": True} if has_fractions and "over" not in known else {}
+
+    def statement(self, latex: bool = False) -> str:
+        numbers = "rationals" if self.rational else "integers"
+        numbers = f"elements of {self.over}" if self.over else numbers
+        return f"{super().statement()} The coefficients are {numbers}."
 
     def coerce(self, value: Value) -> Form:
         if isinstance(value, Scheme) and value.shape == self.shape and value.field is None:
@@ -118,6 +143,9 @@ class MatMul(Family):
         from certlang.families.matmul.product import kronecker_product
 
         return (kronecker_product,)
+
+    def baseline(self) -> int:
+        return prod(self.shape)
 
     def cost(self, form: Form) -> int:
         sizes = list(map(prod, matrix_shapes(self.shape)))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certlang.expanders.squares import SquareProduct, read_squares
+from certlang.families.answers import objects
 from certlang.families.mols.witness import clash, too_many_labels
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
@@ -55,6 +56,18 @@ class Mols(Family):
     n: int
 
     name = "mols"
+    answer = objects.Squares("n")
+    task = (
+        "Find as many Latin squares of order {n} as you can such that any two, when overlaid, "
+        "show every ordered pair of symbols."
+    )
+    example = (
+        "problem mols(n=36)\n"
+        "squares(F) = [[[a*x + y for y in F] for x in F] for a in F if a != 0]\n"
+        "answer kronecker(squares(GF(4)), squares(GF(9)))"
+    )
+    helpers = ("kronecker",)
+    proved_forms = ("kronecker",)
 
     def __post_init__(self) -> None:
         require_integer(self, "n", 1)

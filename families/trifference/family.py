@@ -10,6 +10,7 @@ import numpy as np
 from certlang.expanders.concatenate import Concatenation
 from certlang.expanders.product import Product
 from certlang.expanders.span import Span
+from certlang.families.answers import objects
 from certlang.families.sets import Word
 from certlang.families.trifference import triples
 from certlang.families.trifference.few_words import FEW_WORDS, triples_through_zero
@@ -34,17 +35,24 @@ class Trifference(WordFamily):
     m: int = 1
 
     name = "trifference"
+    answer = objects.Words("n", 3, often_linear=True)
+    task = (
+        "Find as many words of length {n} over the symbols 0, 1, 2 as you can such that any three "
+        "show all three symbols in at least {m} of the coordinates."
+    )
+    example = (
+        "problem trifference(n=16)\n"
+        'inner = span(words("1011 0112"), over=GF(3))\n'
+        "answer concatenate(reed_solomon(GF(9), 2, points=0..3), inner)"
+    )
+    helpers = ("span", "reed_solomon", "concatenate", "orbit", "greedy", "words")
+    proved_forms = ("span", "concatenate", "orbit")
     arity = 3
     distinct = ((0, 1), (0, 2), (1, 2))
-    length_name = "n"
 
     def __post_init__(self) -> None:
         require_integer(self, "n", 1)
         require_integer(self, "m", 1)
-
-    @property
-    def alphabet(self) -> int:
-        return 3
 
     def violation(self, blocks: Sequence[Array]) -> Sequence[Word] | None:
         found = triples.first_bad_triple(blocks, self.m)
@@ -55,6 +63,9 @@ class Trifference(WordFamily):
 
     def summary(self, count: int) -> str:
         return f"{counted(count, 'word')} of length {show(self.n)}, all triples tested"
+
+    def baseline(self) -> int:
+        return 3
 
     def cost(self, form: Form) -> int:
         return 10 * form.bound() * self.n + triples.triple_steps(form.bound(), self.n)

@@ -8,9 +8,7 @@ from hypothesis import strategies as st
 
 import certlang
 from certlang import advice
-from certlang.advice.costs import PROVED_FORMS
 from certlang.api import make_budget
-from certlang.families import BUILT_IN
 from certlang.prove import judge
 from certlang.render import verdict_text
 from certlang.runtime.budget import DEFAULT_MEMORY
@@ -45,10 +43,6 @@ def test_advice_stops_at_a_tenth_of_the_budget():
     assert "come from" in certlang.check(slow, budget=20 * seconds).message
     tight = certlang.check(slow, budget=2 * seconds)
     assert tight.status == "invalid" and "come from" not in tight.message
-
-
-def test_rules_are_claimed_for_families_that_exist():
-    assert PROVED_FORMS.keys() <= set(BUILT_IN)
 
 
 def test_without_rules_no_form_is_suggested():

@@ -6,6 +6,7 @@ import decimal
 import re
 
 from certlang.families import declared
+from certlang.families.answers.matrices import NumberedGraph, SignMatrix
 from certlang.families.declared.family import Written
 from certlang.families.declared.types import Formula, Items, Number, Table, Word
 from certlang.formats.nested import load_json
@@ -25,6 +26,10 @@ def read_whole(text: str, reading: Reading) -> Value | None:
     charge(100 * len(text), "reading the answer")
     hold(16 * len(text), "reading the answer")
     kind, bare = problem.answer_type, text.strip()
+    if isinstance(kind, NumberedGraph):
+        kind = kind.word
+    elif isinstance(kind, SignMatrix) and not re.search("[0-9]", bare):
+        kind = Items(Word("+-"))
     if isinstance(kind, Word) and bare[0] not in '"[{':
         return "".join(bare.split())
     is_table = bare[0] not in '"[{#'

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from certlang.families import BUILT_IN
+from certlang.families.answers import objects, structures
+from certlang.families.answers.matrices import NumberedGraph, SignMatrix
+from certlang.problems.answer_type import Type
 from certlang.problems.family import Family
 
 
@@ -29,51 +31,41 @@ def list_of(item: Shape, length: int | None = None) -> Shape:
 
 
 def shape_of(problem: Family) -> Shape:
-    if problem.name not in BUILT_IN:
-        return _of_type(problem.answer_type)  # type: ignore[attr-defined]
-    params = problem.params
-    match problem.name:
-        case "capset" | "shannon":
-            return list_of(Shape("point", length=params["d"]))
-        case "apfree_q" | "trifference":
-            return list_of(Shape("point", length=params["n"]))
-        case "lineq":
-            return list_of(NUMBER)
-        case "schur":
-            classes = list_of(Shape("set", (NUMBER,)))
-            return Shape("either", (classes, list_of(LABEL)))
-        case "labs":
-            return list_of(Shape("sign"), params["N"])
-        case "kissing" | "kissing_theta":
-            return list_of(list_of(NUMBER, params["d"]))
-        case "degdiam":
-            return list_of(list_of(LABEL, 2))
-        case "covering":
-            return list_of(list_of(LABEL, params["k"]))
-        case "mols":
-            return list_of(list_of(list_of(LABEL, params["n"]), params["n"]))
-        case "matmul":
-            factor = Shape("either", (list_of(list_of(NUMBER)), list_of(NUMBER)))
-            return list_of(list_of(factor, 3))
-    return list_of(list_of(NUMBER, 2))
+    return _of_type(problem.answer_type)
 
 
-def _of_type(kind: Any) -> Shape:
-    from certlang.families.declared import types
-
+def _of_type(kind: Type) -> Shape:
     match kind:
-        case types.Items():
+        case objects.Colouring():
+            return Shape("either", (list_of(Shape("set", (NUMBER,))), _of_type(kind.structure)))
+        case SignMatrix():
+            words = list_of(Shape("word", length=kind.columns), kind.rows)
+            return Shape("either", (_of_type(kind.structure), words))
+        case NumberedGraph():
+            rows = list_of(Shape("word", length=kind.order), kind.order)
+            return Shape("either", (_of_type(kind.word), rows, list_of(list_of(NUMBER, 2))))
+        case objects.Object():
+            return _of_type(kind.structure)
+        case structures.Items():
             return list_of(_of_type(kind.item), kind.length)
-        case types.Record():
+        case structures.Record():
             return Shape("record", tuple(map(_of_type, kind.parts)), len(kind.parts))
-        case types.Table():
-            return list_of(_of_type(types.Record((kind.key, kind.value))))
-        case types.Either():
+        case structures.Dictionary():
+            return list_of(_of_type(structures.Record((kind.key, kind.value))))
+        case structures.Either():
             return Shape("either", (_of_type(kind.first), _of_type(kind.second)))
-        case types.Word():
+        case structures.Word():
             return Shape("word", length=kind.length)
-        case types.Formula():
+        case structures.Point():
+            return Shape("point", length=kind.length)
+        case structures.Label():
+            return LABEL
+        case structures.Sign():
+            return Shape("sign")
+        case structures.Formula():
             return Shape("formula")
-        case types.OneOf() if isinstance(kind.values.ordered[0], (str, bool)):
+        case structures.OneOf() if isinstance(kind.values.ordered[0], (str, bool)):
             return Shape("word" if isinstance(kind.values.ordered[0], str) else "truth")
-    return NUMBER
+        case structures.Number() | structures.OneOf():
+            return NUMBER
+    raise TypeError(f"no reading of replies is known for {kind.describe()}")

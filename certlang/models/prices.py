@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Any
 
-Price = Mapping[str, float]  # `input` and `output`, in dollars for a million tokens
+# Dollars for a million tokens: `input` and `output`, and perhaps `cached` and `cache_write`.
+Price = Mapping[str, Any]
 
 
 def price_of(model: str, prices: Mapping[str, Price]) -> Price | None:
@@ -13,5 +15,16 @@ def price_of(model: str, prices: Mapping[str, Price]) -> Price | None:
     return prices[max(keys, key=len)] if keys else None
 
 
+def priced(used: Mapping[str, Any], price: Price) -> dict[str, float]:
+    """The `cost` of the tokens. Discounts differ, so cached ones with no price are `unpriced`."""
+    cached, stored = used.get("cached_tokens") or 0, used.get("cache_write_tokens") or 0
+    fresh = max((used.get("input_tokens") or 0) - cached - stored, 0)
+    write_price = price["input"] if price.get("cache_write") is None else price["cache_write"]
+    cost = fresh * price["input"] + stored * write_price + cached * (price.get("cached") or 0)
+    cost += used["output_tokens"] * price["output"]
+    is_whole = not cached or price.get("cached") is not None
+    return {"cost": cost / 1e6} | ({} if is_whole else {"unpriced_tokens": cached})
+
+
 def cost_of(price: Price, input_tokens: float, output_tokens: float) -> float:
-    return (input_tokens * price["input"] + output_tokens * price["output"]) / 1e6
+    return priced({"input_tokens": input_tokens, "output_tokens": output_tokens}, price)["cost"]

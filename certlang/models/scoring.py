@@ -69,11 +69,10 @@ def reference(problem: Family) -> Reference | None:
 
 @lru_cache(maxsize=256)  # for the threads that waited at the lock
 def _constructed(problem: Family) -> Reference | None:
-    from certlang.api import check
-    from certlang.records.construct import construct
+    from certlang.records.construct import construction
 
     try:
-        objective = check(construct(problem), problem).objective
+        objective = construction(problem)[1]
     except FamilyFault:
         return None
     except Stop as stop:
@@ -101,9 +100,9 @@ def _against(problem: Family, objective: Any, goal: Any) -> float:
     return max(value, math.nextafter(1, 2)) if gain > 0 else min(value, math.nextafter(1, 0))
 
 
-def _baseline(problem: Any, goal: Any) -> int | None:
+def _baseline(problem: Family, goal: Any) -> int | None:
     """Where the answer that takes no thought is the best, the scale starts from size 1."""
-    baseline = problem.baseline() if hasattr(problem, "baseline") else None
+    baseline = problem.baseline()
     if baseline is None:
         return None
     if problem.sense == "min":
@@ -111,14 +110,14 @@ def _baseline(problem: Any, goal: Any) -> int | None:
     return next((start for start in (baseline, 1) if 0 < start < goal), None)
 
 
-def _on_a_plain_scale(problem: Any, objective: Any, goal: Any, gain: Any) -> float:
+def _on_a_plain_scale(problem: Family, objective: Any, goal: Any, gain: Any) -> float:
     """Short of a positive reference, this is the smaller of the two over the larger."""
     unit = abs(goal) or 1
     if gain > 0:
         return _squashed(_log_ratio(unit + gain, unit))
     if problem.sense == "min" or goal <= 0:
         return _share(unit, unit - gain)
-    floor = _SCORE_OF_ZERO if getattr(problem, "objective_may_be_negative", False) else 0.0
+    floor = _SCORE_OF_ZERO if problem.objective_may_be_negative else 0.0
     if objective <= 0:
         return floor * _share(goal, -gain)
     return floor + (1 - floor) * _share(objective, goal)

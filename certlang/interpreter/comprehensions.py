@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from certlang.interpreter.context import context
+from certlang.interpreter.engine import switch
 from certlang.interpreter.functions import Frame, Run
 from certlang.runtime.budget import charge, current, hold, reserve
 from certlang.runtime.errors import Span, Stop
@@ -38,7 +39,6 @@ from certlang.vectorize.wide import (
 if TYPE_CHECKING:
     from certlang.vectorize.sources import Spread
 
-LEAST_SIZES = (100, 10, 5, 4, 3, 3, 2)  # for which a nest of 1, 2, ... loops tries columns
 _LEAST_PACKED = 256  # a smaller result is made of Python values at once
 _LEAST_SPLIT = 256  # fewer rows that are too wide are run singly
 _MOST_REPLAYS = 2  # in a row, after which a loop no longer tries columns
@@ -127,8 +127,8 @@ class Generated(Stream):
     def _loop(self, frame: Frame, level: int, iterable: Value, whole: bool) -> Iterator[Part]:
         if isinstance(iterable, Generated):
             return self._after(frame, level, iterable, whole)
-        chunks, depth = None, min(self.plan.loops[level].depth, len(LEAST_SIZES))
-        if _rough_size(iterable) >= LEAST_SIZES[depth - 1] and self._tries_columns(level):
+        chunks, depth = None, min(self.plan.loops[level].depth, len(switch.least_sizes))
+        if _rough_size(iterable) >= switch.least_sizes[depth - 1] and self._tries_columns(level):
             from certlang.vectorize.sources import chunks_of
 
             chunks = chunks_of(iterable, whole)

@@ -116,7 +116,7 @@ class Builtin:
     def __init__(self, name: str, function: Callable[..., Value]) -> None:
         self.name, self.function = name, function
         module = function.__module__ or ""
-        self.takes_packed = module.endswith(".forms") or ".expanders." in module
+        self.takes_packed = module.endswith(".forms") or hasattr(function, "takes_packed")
 
     def __repr__(self) -> str:
         return f"<function {self.name}>"

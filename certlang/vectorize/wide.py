@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from certlang.runtime.budget import charge, current, hold
+from certlang.values.packed import PackedRationals, PackedRows
 from certlang.values.types import Array, List, Packed, Set, Stream, Value, Vec
 
 CHUNK = 1 << 16  # rows; a few columns of them stay in the processor's cache
@@ -27,7 +28,7 @@ _MOST_ENTRIES = 1 << 24  # in one bundle
 np.empty(1 << 24, np.uint8)
 
 WIDE_TYPES: set[type] = set()
-SPECIAL_TYPES: set[type] = set()  # those and the packed ones: what a plain container cannot hold
+SPECIAL_TYPES: set[type] = {PackedRows, PackedRationals}  # what a plain container cannot hold
 
 
 class Replay(Exception):

@@ -8,7 +8,7 @@ import re
 from fractions import Fraction
 from unittest import mock
 
-from certlang.interpreter import comprehensions
+from certlang.interpreter import comprehensions, engine
 from certlang.interpreter.program import evaluate_text
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Stop
@@ -235,7 +235,7 @@ def in_python(text):
 def in_certlang(text, *, columns, chunk=1 << 15):
     """With `columns`, every loop tries them, however short it is."""
     with (
-        mock.patch.object(comprehensions, "LEAST_SIZES", (1 if columns else 10**99,)),
+        engine.columns("always" if columns else "off"),
         mock.patch.object(comprehensions, "_LEAST_PACKED", 3),
         mock.patch.object(sources, "CHUNK", chunk),
         mock.patch.object(nested_loops, "_SHORT", 3),

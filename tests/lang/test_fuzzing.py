@@ -9,7 +9,7 @@ import pytest
 from fuzzing import language_sentences, mutated
 
 from certlang.families import make_problem
-from certlang.interpreter import builtins, comprehensions
+from certlang.interpreter import builtins, engine
 from certlang.interpreter.program import evaluate_text, run_certificate
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Stop
@@ -68,7 +68,7 @@ def test_sentences_of_the_grammar(seed, count):
 
 @pytest.mark.parametrize(("seed", "count"), RUNS)
 def test_any_operation_on_any_values(seed, count, monkeypatch):
-    monkeypatch.setattr(comprehensions, "LEAST_SIZES", (2,))
+    monkeypatch.setattr(engine.switch, "least_sizes", (2,))
     random = randomness.Random(seed)
     shapes = [
         f"(? {symbol} ?)"

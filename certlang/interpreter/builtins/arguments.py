@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import TypeVar
 
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
@@ -14,6 +15,8 @@ from certlang.values.types import SMALL_BYTES, Value, kind_of
 CALL_STEPS = 250  # of a built-in that is handed to another
 _BLOCK = 1024
 
+Definition = TypeVar("Definition", bound=Callable[..., Value])
+
 
 class _Missing:
     def __repr__(self) -> str:
@@ -22,6 +25,12 @@ class _Missing:
 
 MISSING: Value = _Missing()
 """The default of an argument for which None is a value like any other."""
+
+
+def takes_packed(function: Definition) -> Definition:
+    """Mark a built-in that gets packed lists and sets as they are, and not unpacked."""
+    vars(function)["takes_packed"] = True
+    return function
 
 
 def wrong_type(name: str, wanted: str, value: Value, hint: str | None = None) -> Malformed:

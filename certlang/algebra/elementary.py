@@ -4,37 +4,24 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from certlang.algebra.exact import multiply_add
-from certlang.algebra.irrationals import sign
+from certlang.algebra.deferred import resolved
+from certlang.algebra.expressions import Nature, nature_of
+from certlang.algebra.irrationals import is_real, sign
 from certlang.algebra.primes import integer_root
-from certlang.algebra.reals import Nature, Real, multiple_of_pi, nature_of
-from certlang.algebra.surds import surd, surd_root
+from certlang.algebra.reals import Real, cos_pi, multiple_of_pi
+from certlang.algebra.surds import surd_root
 from certlang.runtime.budget import charge, reserve
-from certlang.runtime.costs import bits, fraction_steps, power_steps
+from certlang.runtime.costs import bits, power_steps
 from certlang.runtime.errors import Malformed
 from certlang.values.text import show
-from certlang.values.types import Value, rational
+from certlang.values.types import Value, kind_of, rational
 
-_HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
 _HIGHEST_ROOT = 1000  # past this, a power goes through exp and log
-_SURD_COSINES: dict[Fraction, dict[int, int | Fraction]] = {
-    Fraction(0): {1: 1},
-    Fraction(1, 12): {6: _QUARTER, 2: _QUARTER},
-    Fraction(1, 6): {3: _HALF},
-    Fraction(1, 5): {5: _QUARTER, 1: _QUARTER},
-    Fraction(1, 4): {2: _HALF},
-    Fraction(1, 3): {1: _HALF},
-    Fraction(2, 5): {5: _QUARTER, 1: -_QUARTER},
-    Fraction(5, 12): {6: _QUARTER, 2: -_QUARTER},
-    Fraction(1, 2): {1: 0},
-}
 
 
 def power(base: Value, exponent: Value) -> Value:
     """`base ^ exponent`, for exact reals. A negative base takes only an integer exponent."""
-    if isinstance(exponent, Real) and exponent.nature == "algebraic":
-        exact = exponent.as_rational()
-        exponent = exponent if exact is None else exact
+    exponent = resolved(exponent)
     if isinstance(exponent, int):
         return _integer_power(base, exponent)
     if sign(base) < 0:
@@ -62,22 +49,26 @@ def _integer_power(base: Value, exponent: int) -> Value:
         return rational(Fraction(base) ** exponent)
     if isinstance(base, Real) and base.operation == "root" and exponent % base.detail == 0:
         return _integer_power(base.operands[0], exponent // base.detail)
-    charge(1000 * exponent.bit_length(), "taking a power")
-    result: Value = 1
-    for bit in bin(exponent)[2:]:
-        result = multiply_add(result, result, 0)
-        if bit == "1":
-            result = multiply_add(result, base, 0)
-    return result
+    return base**exponent
+
+
+def sqrt(value: Value) -> Value:
+    """The exact square root of a number that is not negative."""
+    if not is_real(value):
+        raise Malformed("wrong-type", f"sqrt takes a real number, not {kind_of(value)}")
+    if sign(value) < 0:
+        raise Malformed("domain", f"{show(value)} is negative, and has no real square root")
+    return root(value, 2)
 
 
 def root(value: Value, degree: int) -> Value:
     """The root that is not negative, of a number that is not."""
+    value = resolved(value)
     if degree == 1 or not value:
         return value if degree == 1 else 0
     if degree % 2 == 0 and (square_root := surd_root(value)) is not None:
         return root(square_root, degree // 2)
-    if isinstance(value, (int, Fraction)):
+    if degree > 2 and isinstance(value, (int, Fraction)):
         top, bottom = (integer_root(part, degree) for part in value.as_integer_ratio())
         if (top**degree, bottom**degree) == value.as_integer_ratio():
             return rational(Fraction(top, bottom))
@@ -89,12 +80,8 @@ def _nature_at(argument: Value) -> Nature:
     return "transcendental" if nature_of(argument) == "algebraic" else "unknown"
 
 
-def _is_plainly(value: Value, number: int) -> bool:
-    return nature_of(value) == "algebraic" and value == number
-
-
 def exp(value: Value) -> Value:
-    if _is_plainly(value, 0):
+    if not (value := resolved(value)):
         return 1
     if isinstance(value, Real) and value.operation == "log":
         return value.operands[0]
@@ -104,7 +91,7 @@ def exp(value: Value) -> Value:
 def log(value: Value) -> Value:
     if sign(value) <= 0:
         raise Malformed("domain", f"{show(value)} is not positive, and has no logarithm")
-    if _is_plainly(value, 1):
+    if (value := resolved(value)) == 1:
         return 0
     if isinstance(value, Real) and value.operation == "exp":
         return value.operands[0]
@@ -113,7 +100,7 @@ def log(value: Value) -> Value:
 
 def _in_half_turns(angle: Value) -> int | Fraction | None:
     """The angle over pi, if that is found to be rational."""
-    if _is_plainly(angle, 0):
+    if not angle:
         return 0
     if nature_of(angle) == "algebraic":
         return None
@@ -121,24 +108,13 @@ def _in_half_turns(angle: Value) -> int | Fraction | None:
     return quotient if isinstance(quotient, (int, Fraction)) else None
 
 
-def cos_pi(turns: int | Fraction) -> Value:
-    """cos(turns * pi)."""
-    charge(6 * fraction_steps(bits(turns), bits(turns)), "taking a cosine")
-    turns = abs((Fraction(turns) + 1) % 2 - 1)
-    if turns > _HALF:
-        return -cos_pi(1 - turns)
-    if turns in _SURD_COSINES:
-        return surd(_SURD_COSINES[turns])
-    return Real("cos_pi", detail=turns, nature="algebraic")
-
-
 def cos(angle: Value) -> Value:
-    if (turns := _in_half_turns(angle)) is not None:
+    if (turns := _in_half_turns(angle := resolved(angle))) is not None:
         return cos_pi(turns)
     return Real("cos", angle, nature=_nature_at(angle)).settled()
 
 
 def sin(angle: Value) -> Value:
-    if (turns := _in_half_turns(angle)) is not None:
-        return cos_pi(_HALF - turns)
+    if (turns := _in_half_turns(angle := resolved(angle))) is not None:
+        return cos_pi(Fraction(1, 2) - turns)
     return Real("sin", angle, nature=_nature_at(angle)).settled()

@@ -1,30 +1,38 @@
-"""Linear algebra on Python's values: integers, fractions, irrationals and field elements."""
+"""Arithmetic and linear algebra on Python's values: rationals, irrationals and field elements."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import combinations
 from math import lcm
+from typing import Any
 
-from certlang.runtime.budget import charge, reserve
+from certlang.algebra.library import flint, product_steps
+from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.costs import bits, divide_steps, fraction_steps, gcd_steps, multiply_steps
 from certlang.values.types import Value, rational
 
 _WHAT = "linear algebra"
+_RATIONALS = frozenset({int, bool, Fraction})
+_MOST_ROWS_BY_MINORS = 6
 Matrix = Sequence[Sequence[Value]]
+Operator = Callable[[Value, Value], Value]
 
 
 def _charge_rationals(*values: Value) -> None:
     """Numbers of the other kinds charge for themselves."""
-    size = max([bits(value) for value in values if isinstance(value, (int, Fraction))], default=0)
+    size = max([bits(value) for value in values if type(value) in _RATIONALS], default=0)
     whole = Fraction not in map(type, values)
     charge(600 + (multiply_steps(size, size) if whole else 2 * fraction_steps(size, size)), _WHAT)
 
 
 def multiply_add(left: Value, right: Value, addend: Value) -> Value:
     _charge_rationals(left, right, addend)
-    result = left * right + addend
-    return rational(result) if isinstance(result, Fraction) else result
+    result = left * right
+    if type(addend) is not int or addend:
+        result += addend
+    return rational(result) if type(result) is Fraction else result
 
 
 def dot(left: Iterable[Value], right: Iterable[Value], start: Value = 0) -> Value:
@@ -33,10 +41,56 @@ def dot(left: Iterable[Value], right: Iterable[Value], start: Value = 0) -> Valu
     return start
 
 
-def row_reduce(rows: Matrix) -> tuple[list[list[Value]], list[int]]:
-    """The rows of the reduced echelon form that are not zero, and their leading columns."""
+def are_rational(values: Sequence[Value]) -> bool:
+    charge(200 + 30 * len(values), _WHAT)
+    return _RATIONALS.issuperset(map(type, values))
+
+
+def over_one_denominator(values: Sequence[int | Fraction]) -> tuple[list[int], int]:
+    """The numerators over the least common denominator, and that."""
+    charge(500 + 250 * len(values), _WHAT)
+    denominators = {x.denominator for x in values}
+    common = 1
+    for denominator in denominators:
+        charge(2 * gcd_steps(common.bit_length(), denominator.bit_length()), _WHAT)
+        common = lcm(common, denominator)
+    if common == 1:
+        return [x.numerator for x in values], 1
+    size, longest = common.bit_length(), max(x.numerator.bit_length() for x in values)
+    charge(sum(divide_steps(size, d.bit_length()) for d in denominators), _WHAT)
+    charge(len(values) * (250 + multiply_steps(size, longest)), _WHAT)
+    reserve(len(values) * (40 + (2 * size + longest) // 7), _WHAT)
+    scale = {denominator: common // denominator for denominator in denominators}
+    return [x.numerator * scale[x.denominator] for x in values], common
+
+
+def quotients(numerators: list[int], denominator: int) -> list[Value]:
+    if denominator == 1:
+        return numerators
+    size = max(map(int.bit_length, numerators), default=0)
+    charge(len(numerators) * (1200 + gcd_steps(size, denominator.bit_length())), _WHAT)
+    hold(len(numerators) * (100 + denominator.bit_length() // 7), _WHAT)
+    return [rational(Fraction(x, denominator)) for x in numerators]
+
+
+def _integer_matrix(rows: Matrix) -> tuple[Any, list[int]]:
+    """FLINT's matrix of the rows without their denominators, and those. Elimination is charged."""
+    scaled = list(map(over_one_denominator, rows))
+    height, width = len(rows), len(rows[0])
+    size = max(x.bit_length() for row, _ in scaled for x in row)
+    steps = min(height, width)
+    minor = steps * (size + steps.bit_length())
+    each = 400 + size + steps * (5 + product_steps(minor) // 3)
+    charge(5000 + height * width * each, _WHAT)
+    reserve(height * width * (64 + minor // 4), _WHAT)
+    return flint().fmpz_mat([row for row, _ in scaled]), [common for _, common in scaled]
+
+
+def _eliminated(rows: Matrix) -> tuple[list[list[Value]], list[int], Value]:
+    """Gauss and Jordan's method. The last result is the determinant, if there is one but 0."""
     work = [list(row) for row in rows]
     pivots: list[int] = []
+    product: Value = 1
     for column in range(len(work[0]) if work else 0):
         top = len(pivots)
         charge(100 * len(work), _WHAT)
@@ -44,57 +98,66 @@ def row_reduce(rows: Matrix) -> tuple[list[list[Value]], list[int]]:
         if first is None:
             continue
         work[top], work[first] = work[first], work[top]
+        product = multiply_add(product if first == top else -product, work[top][column], 0)
         scale = Fraction(1) / work[top][column]
-        work[top] = lead = [multiply_add(scale, x, 0) for x in work[top]]
+        rest = [multiply_add(scale, x, 0) for x in work[top][column + 1 :]]
         for row in work:
-            if row is not lead and (multiple := -row[column]):
-                pairs = zip(lead[column:], row[column:], strict=True)
-                row[column:] = [multiply_add(multiple, x, y) for x, y in pairs]
+            multiple = -row[column]
+            if row is work[top]:
+                row[column:] = [1, *rest]
+            elif multiple:
+                pairs = zip(rest, row[column + 1 :], strict=True)
+                row[column:] = [0, *(multiply_add(multiple, x, y) for x, y in pairs)]
         pivots.append(column)
-    return work[: len(pivots)], pivots
+    return work[: len(pivots)], pivots, product
+
+
+def row_reduce(rows: Matrix) -> tuple[list[list[Value]], list[int]]:
+    """The rows of the reduced echelon form that are not zero, and their leading columns."""
+    return _eliminated(rows)[:2]
 
 
 def rank(rows: Matrix) -> int:
-    charge(100 * sum(map(len, rows)), _WHAT)
-    if all(isinstance(x, (int, Fraction)) for row in rows for x in row):
-        return _integer_rank([_without_denominators(row) for row in rows])
+    if rows and rows[0] and all(map(are_rational, rows)):
+        return int(_integer_matrix(rows)[0].rank())
     return len(row_reduce(rows)[1])
 
 
-def _without_denominators(row: Sequence[int | Fraction]) -> list[int]:
-    common = 1
-    for denominator in {x.denominator for x in row}:
-        charge(2 * gcd_steps(common.bit_length(), denominator.bit_length()), _WHAT)
-        common = lcm(common, denominator)
-    return list(row) if common == 1 else [multiply_add(x, common, 0) for x in row]  # type: ignore[arg-type]
+def determinant(rows: Matrix) -> Value:
+    """Of a square matrix."""
+    if rows and all(map(are_rational, rows)):
+        matrix, denominators = _integer_matrix(rows)
+        result = int(matrix.det())
+        for denominator in denominators:
+            if denominator > 1:
+                result = multiply_add(result, Fraction(1, denominator), 0)
+        return result
+    if (
+        len(rows) <= _MOST_ROWS_BY_MINORS
+    ):  # a quotient of irrationals is dear, and so is a test for 0
+        return determinant_by_minors(
+            rows,
+            lambda x, y: multiply_add(1, x, y),
+            lambda x, y: multiply_add(-1, y, x),
+            lambda x, y: multiply_add(x, y, 0),
+        )
+    _, pivots, product = _eliminated(rows)
+    return product if len(pivots) == len(rows) else 0 * product
 
 
-def _integer_rank(rows: list[list[int]]) -> int:
-    """Bareiss's elimination, in which each entry is a minor, and each division is exact."""
-    found, previous = 0, 1
-    while rows := [row for row in rows if any(row)]:
-        lead = rows.pop()
-        column, pivot = next((i, x) for i, x in enumerate(lead) if x)
-        size = max(max(map(int.bit_length, row)) for row in (lead, *rows))
-        each = 2 * multiply_steps(size, size) + divide_steps(2 * size, previous.bit_length())
-        charge((len(rows) + 1) * len(lead) * each, _WHAT)
-        reserve(len(rows) * len(lead) * (80 + size // 2), _WHAT)
-        rows = [
-            [(x * pivot - row[column] * y) // previous for x, y in zip(row, lead, strict=True)]
-            for row in rows
-        ]
-        found, previous = found + 1, pivot
-    return found
-
-
-def null_space(rows: Matrix) -> list[list[Value]]:
-    """A basis of the vectors x with `rows @ x` equal to 0. There is at least one row."""
-    reduced, pivots = row_reduce(rows)
-    width = len(rows[0])
-    leading = dict(zip(pivots, reduced, strict=True))
-    charge(200 * width * (width - len(pivots)), _WHAT)
-    return [
-        [-leading[i][free] if i in leading else int(i == free) for i in range(width)]
-        for free in range(width)
-        if free not in leading
-    ]
+def determinant_by_minors(
+    rows: Matrix, add: Operator, subtract: Operator, multiply: Operator
+) -> Value:
+    """Laplace's expansion, with each minor found once: under n 2^(n-1) products, and no test."""
+    if not rows:
+        return 1
+    minors: dict[tuple[int, ...], Value] = {(j,): x for j, x in enumerate(rows[-1])}
+    for size, row in enumerate(rows[-2::-1], 2):
+        smaller, minors = minors, {}
+        for columns in combinations(range(len(rows)), size):
+            total = multiply(row[columns[0]], smaller[columns[1:]])
+            for i in range(1, size):
+                term = multiply(row[columns[i]], smaller[columns[:i] + columns[i + 1 :]])
+                total = (subtract if i % 2 else add)(total, term)
+            minors[columns] = total
+    return minors[tuple(range(len(rows)))]

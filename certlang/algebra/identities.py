@@ -1,38 +1,39 @@
-"""Proves that an expression with pi, exp, log, sin or cos in it is 0.
+"""Proves that an expression is 0 where no separation bound serves, as with pi, exp, log or sin.
 
-The expression becomes a quotient of SymPy polynomials. Its unknowns stand for pi, for logarithms
+The expression becomes a quotient of FLINT's polynomials. Its unknowns stand for pi, for logarithms
 and exponentials, and for algebraic numbers; sin and cos are written with exp(ix). It is 0 if, for
 each product of the other unknowns, the algebraic numbers that go with it add up to 0.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
-from sympy import QQ, ring
-
-from certlang.algebra.elementary import cos_pi, power
 from certlang.algebra.exact import multiply_add
+from certlang.algebra.expressions import Expression, nature_of
 from certlang.algebra.irrationals import sign
+from certlang.algebra.library import flint, product_steps
 from certlang.algebra.primes import small_factors
-from certlang.algebra.reals import Real, nature_of
 from certlang.algebra.surds import Surd
-from certlang.runtime.budget import charge
-from certlang.runtime.costs import fraction_steps
+from certlang.runtime.budget import charge, reserve
 from certlang.runtime.errors import Undecided
-from certlang.values.types import Value, rational
+from certlang.values.types import Value
 
 Quotient = tuple[Any, Any]
+Cosine = Callable[[Fraction], Value]  # of a multiple of pi
 
 _WHAT = "proving an identity"
 _LONGEST = 400
 _HIGHEST_MULTIPLE = 64
 _DEEPEST = 2  # proofs within proofs, which show that two arguments are the same
 _depth = ContextVar("depth", default=0)
-_RING, _I, *_UNKNOWNS = ring("i,x:31", QQ)
-_ONE: Quotient = (_RING.one, _RING.one)
+_MOST_UNKNOWNS = 31
+_OPENED = ("sum", "product", "inverse", "cos_pi")
+_ROUND_ANGLE = 12  # multiples of pi over this have surds as their sines and cosines
 
 
 class _TooLarge(Exception):
@@ -43,27 +44,30 @@ class _Refined(Exception):
     """An exponential was found to be a power of a smaller one, so the work starts again."""
 
 
-def is_zero(number: Real) -> bool:
+def is_zero(number: Expression, cos_pi: Cosine) -> bool:
     """True is proved. False says nothing."""
     if number.length > _LONGEST or _depth.get() == _DEEPEST:
         return False
+    ways = [(False, True)]
+    if number.nature != "algebraic":
+        ways = [(False, False), (True, False), *ways]
     token = _depth.set(_depth.get() + 1)
     try:
-        return _Translation().vanishes(number, logarithms=False) or (
-            number.operation == "sum" and _Translation().vanishes(number, logarithms=True)
-        )
+        return any(_Translation(cos_pi, opens).vanishes(number, logs) for logs, opens in ways)
     finally:
         _depth.reset(token)
 
 
-def _size(polynomial: Any) -> int:
-    sizes = (c.numerator.bit_length() + c.denominator.bit_length() for c in polynomial.values())
-    return max(sizes, default=0)
+def _ring() -> Any:
+    """Its first unknown is i."""
+    return flint().fmpz_mpoly_ctx.get(("x", 1 + _MOST_UNKNOWNS), "lex")
 
 
 def _times(left: Any, right: Any) -> Any:
-    each = 3000 + 2 * fraction_steps(_size(left), _size(right))
-    charge(each * (len(left) + 1) * (len(right) + 1), _WHAT)
+    size = sum(max((c.bit_length() for c in side.coeffs()), default=0) for side in (left, right))
+    terms = len(left) * len(right)
+    charge(4000 + terms * (300 + product_steps(size)), _WHAT)
+    reserve(terms * (100 + size // 8), _WHAT)
     return left * right
 
 
@@ -73,23 +77,33 @@ def _product(left: Quotient, right: Quotient) -> Quotient:
 
 def _sum(left: Quotient, right: Quotient) -> Quotient:
     if left[1] == right[1]:
-        return _times(left[0], _RING.one) + right[0], left[1]
+        return _times(left[0], _ring().constant(1)) + right[0], left[1]
     return _times(left[0], right[1]) + _times(right[0], left[1]), _times(left[1], right[1])
 
 
 def _constant(value: int | Fraction) -> Quotient:
-    return _RING(value.numerator), _RING(value.denominator)
+    return _ring().constant(value.numerator), _ring().constant(value.denominator)
+
+
+def _variable(index: int, exponent: int = 1) -> Quotient:
+    raised = _ring().gen(index) ** abs(exponent), _ring().constant(1)
+    return raised if exponent > 0 else raised[::-1]
 
 
 class _Translation:
-    def __init__(self) -> None:
+    """With `opens`, an algebraic number is taken apart too, and is not one unknown."""
+
+    def __init__(self, cos_pi: Cosine, opens: bool) -> None:
+        self.cos_pi, self.opens = cos_pi, opens
         self.atoms: list[tuple[str, Value]] = []  # the kind and argument of each unknown
 
-    def vanishes(self, number: Real, logarithms: bool) -> bool:
+    def vanishes(self, number: Expression, logarithms: bool) -> bool:
         while True:
             try:
                 if not logarithms:
                     return self._is_zero(self.quotient(number)[0])
+                if number.operation != "sum" or len(number.operands) != 2:
+                    return False
                 left, right = number.operands
                 if sign(left) * sign(right) != -1:
                     return False
@@ -106,11 +120,13 @@ class _Translation:
 
     def _is_zero(self, polynomial: Any) -> bool:
         totals: dict[tuple[int, ...], Value] = {}
-        for (of_i, *exponents), coefficient in polynomial.items():
-            term = rational(Fraction(int(coefficient.numerator), int(coefficient.denominator)))
+        for monomial, coefficient in polynomial.terms():
+            charge(10_000, _WHAT)
+            of_i, *exponents = map(int, monomial)
+            term = int(coefficient)
             for index, (kind, argument) in enumerate(self.atoms):
-                if kind == "algebraic":
-                    term = multiply_add(term, power(argument, exponents[index]), 0)
+                if kind == "algebraic" and exponents[index]:
+                    term = multiply_add(term, argument ** exponents[index], 0)
                     exponents[index] = 0
             key = (of_i % 2, *exponents)
             totals[key] = multiply_add(term, -1 if of_i & 2 else 1, totals.get(key, 0))
@@ -119,22 +135,23 @@ class _Translation:
     def _unknown(self, kind: str, argument: Value) -> Quotient:
         for index, (other_kind, other) in enumerate(self.atoms):
             if kind == other_kind and (argument is other or _are_equal(argument, other)):
-                return _UNKNOWNS[index], _RING.one
-        if len(self.atoms) == len(_UNKNOWNS):
+                return _variable(index + 1)
+        if len(self.atoms) == _MOST_UNKNOWNS:
             raise _TooLarge
         self.atoms.append((kind, argument))
-        return _UNKNOWNS[len(self.atoms) - 1], _RING.one
+        return _variable(len(self.atoms))
 
     def quotient(self, value: Value) -> Quotient:
         charge(5000, _WHAT)
         if isinstance(value, (int, Fraction)):
             return _constant(value)
-        if nature_of(value) == "algebraic":
+        is_opened = self.opens and getattr(value, "operation", None) in _OPENED
+        if nature_of(value) == "algebraic" and not is_opened:
             return self._unknown("algebraic", value)
         operands = value.operands
         match value.operation:
             case "sum":
-                return _sum(*map(self.quotient, operands))
+                return reduce(_sum, map(self.quotient, operands))
             case "product":
                 return _product(*map(self.quotient, operands))
             case "inverse":
@@ -147,11 +164,25 @@ class _Translation:
                 return self._exponential("exp", operands[0])
             case "root":
                 return self._unknown(f"root {value.detail}", operands[0])
-        top, bottom = self._exponential("turn", operands[0])
+        if value.operation == "cos_pi":
+            top, bottom = self._rotation(value.detail)
+        else:
+            top, bottom = self._exponential("turn", operands[0])
         twice = 2 * _times(top, bottom)
-        if value.operation == "cos":
+        if value.operation != "sin":
             return _times(top, top) + _times(bottom, bottom), twice
-        return _times(top, top) - _times(bottom, bottom), _I * twice
+        return _times(top, top) - _times(bottom, bottom), _ring().gen(0) * twice
+
+    def _rotation(self, turns: Fraction) -> Quotient:
+        """exp(i pi turns), as an unknown that angles share if they differ by a round angle."""
+        if not self.opens or _ROUND_ANGLE % turns.denominator == 0:
+            sine = self.quotient(self.cos_pi(Fraction(1, 2) - turns))
+            return _sum(self.quotient(self.cos_pi(turns)), _product(_variable(0), sine))
+        for index, (kind, base) in enumerate(self.atoms):
+            for side in (1, -1) if kind == "rotation" else ():
+                if _ROUND_ANGLE % (rest := turns - side * base).denominator == 0:
+                    return _product(_variable(index + 1, side), self._rotation(rest))
+        return self._unknown("rotation", turns)
 
     def logarithm(self, value: Value) -> Quotient:
         """The logarithm of the size of a number that is not 0."""
@@ -182,14 +213,13 @@ class _Translation:
         """exp(x) for the kind "exp", and exp(ix) for "turn"."""
         operation = getattr(argument, "operation", None)
         if operation == "sum":
-            return _product(*(self._exponential(kind, part) for part in argument.operands))
+            return reduce(_product, (self._exponential(kind, part) for part in argument.operands))
         if operation == "log" and kind == "exp":
             return self.quotient(argument.operands[0])
         if operation == "pi" and kind == "turn":
-            sine = self.quotient(cos_pi(Fraction(1, 2) - argument.detail))
-            return _sum(self.quotient(cos_pi(argument.detail)), _product((_I, _RING.one), sine))
+            return self._rotation(argument.detail)
         if not argument:
-            return _ONE
+            return _constant(1)
         for index, (other_kind, base) in enumerate(self.atoms):
             ratio = argument * (Fraction(1) / base) if other_kind == kind else None
             if not isinstance(ratio, (int, Fraction)):
@@ -199,11 +229,15 @@ class _Translation:
             if ratio.denominator > 1:
                 self.atoms[index] = kind, multiply_add(base, Fraction(1, ratio.denominator), 0)
                 raise _Refined
-            raised = _UNKNOWNS[index] ** abs(ratio.numerator), _RING.one
-            return raised if ratio > 0 else raised[::-1]
+            return _variable(index + 1, ratio.numerator)
         return self._unknown(kind, argument)
 
 
 def _are_equal(left: Value, right: Value) -> bool:
-    difference = multiply_add(-1, right, left)
-    return not isinstance(difference, Real) and difference == 0
+    """True is proved. False says nothing."""
+    try:
+        return bool(left == right)
+    except Undecided as stop:
+        if stop.code != "unproved":
+            raise
+        return False

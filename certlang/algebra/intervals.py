@@ -1,125 +1,118 @@
-"""Proved bounds on a real expression, by mpmath's interval arithmetic."""
+"""Proved bounds on real numbers, by Arb's balls: a midpoint and a radius.
+
+A ball whose operands were too wide to give any bounds is not finite, and so is all made from it.
+"""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from math import isqrt
 from typing import Any
 
-from mpmath import libmp
-from mpmath.libmp import libmpi
-
+from certlang.algebra.library import flint, product_steps
 from certlang.algebra.surds import Surd
 from certlang.runtime.budget import charge, reserve
-from certlang.runtime.costs import bits, divide_steps, multiply_steps
+from certlang.runtime.costs import bits
 from certlang.runtime.errors import Undecided
 from certlang.runtime.locks import fork_safe_lock
 from certlang.values.types import Value
 
-Interval = tuple[Any, Any]  # of mpmath's raw floats: sign, mantissa, exponent, bit count
+Ball = Any
 
 _WHAT = "bounding a real number"
 _MOST_MAGNITUDE = 1 << 40
-_GUARD_BITS = 32
-MPMATH_LOCK = fork_safe_lock()  # mpmath's caches of constants are not safe across threads
+_LONGEST_REDUCTION = 1 << 16  # of the angles that Arb reduces, whatever the precision
+_GUARD_BITS = 4
+PRECISION_LOCK = MPMATH_LOCK = fork_safe_lock()
 
 
-def of_exact(value: int | Fraction | Surd, precision: int) -> Interval:
+class Precision:
+    """Sets Arb's precision for a block. All threads share it, and so does the caller's own code."""
+
+    __slots__ = ("_before", "_bits", "_context")
+
+    def __init__(self, precision: int) -> None:
+        self._bits, self._context = precision, flint().ctx
+
+    def __enter__(self) -> None:
+        PRECISION_LOCK.acquire()
+        self._before, self._context.prec = self._context.prec, self._bits
+
+    def __exit__(self, *_: object) -> None:
+        self._context.prec = self._before
+        PRECISION_LOCK.release()
+
+
+def of_exact(value: int | Fraction | Surd, precision: int) -> Ball:
+    """Call this and `apply` inside `Precision`."""
+    arb = flint().arb
     if isinstance(value, Surd):
-        low, high = value.enclosure(precision)
-        return libmp.from_man_exp(low, -precision), libmp.from_man_exp(high, -precision)
-    size = bits(value)
-    charge(4000 + divide_steps(size + precision, value.denominator.bit_length()), _WHAT)
-    ends = [(_rounded(value.numerator, precision, way)) for way in "fc"]
-    if value.denominator == 1:
-        return ends[0], ends[1]
-    return libmpi.mpi_div(
-        ends, [_rounded(value.denominator, precision, w) for w in "fc"], precision
-    )
+        each = 2500 + value.size + 6 * product_steps(precision)
+        charge(len(value.numerators) * each, _WHAT)
+        return sum(arb(r).sqrt() * n for r, n in value.numerators.items()) / value.denominator
+    charge(1000 + bits(value) + 3 * product_steps(precision), _WHAT)
+    return +arb(value) if isinstance(value, int) else arb(value.numerator) / value.denominator
 
 
-def _rounded(number: int, precision: int, way: str) -> Any:
-    # Shifted here, since mpmath strips the low zeros of a long integer a byte at a time.
-    shift = max(number.bit_length() - precision, 0)
-    return libmp.from_man_exp(number >> shift if way == "f" else -(-number >> shift), shift)
-
-
-def magnitude(interval: Interval) -> int:
-    """All of the interval lies below 2 to this power, in size."""
-    return max(end[2] + end[3] if end[1] else -_MOST_MAGNITUDE for end in interval)
-
-
-def sign(interval: Interval) -> int:
-    """1 or -1 if the whole interval has that sign, else 0."""
-    low, high = map(libmp.mpf_sign, interval)
-    return low if low == high else 0
-
-
-def approximately(interval: Interval | None) -> str:
-    """For a message."""
-    if interval is None or abs(magnitude(interval)) > 1000:
-        return "?"
-    return libmp.to_str(interval[0], 12) if sign(interval) else "0"
-
-
-def scaled(interval: Interval, shift: int) -> tuple[int, int]:
-    """Integers around the interval times 2^shift."""
-    size = max(magnitude(interval) + shift, 0)
-    charge(2000 + size // 8, _WHAT)
-    reserve(size // 2, _WHAT)
-    low, high = (libmp.mpf_shift(end, shift) for end in interval)
-    return int(libmp.to_fixed(low, 0)), -int(libmp.to_fixed(libmp.mpf_neg(high), 0))
-
-
-def apply(
-    operation: str, operands: list[Interval], detail: Value, precision: int
-) -> Interval | None:
-    """Bounds on the result, or None if the operands are too wide to give any."""
-    product = multiply_steps(precision, precision)
-    charge(6000 + 2 * product, _WHAT)
-    if operation == "sum":
-        return libmpi.mpi_add(*operands, precision)
-    if operation == "product":
-        return _within_range(libmpi.mpi_mul(*operands, precision))
-    if operation in ("inverse", "root", "log") and not sign(operands[0]):
-        return None
-    charge(6 * divide_steps(2 * precision, precision), _WHAT)
-    if operation == "inverse":
-        return libmpi.mpi_div(libmpi.mpi_one, operands[0], precision)
-    if operation == "root" and detail == 2:
-        return libmpi.mpi_sqrt(operands[0], precision)
-    if operation == "root":
-        exponent = of_exact(Fraction(1, detail), precision)
-        logarithm = _function("log", operands[0], precision)
-        return _function("exp", libmpi.mpi_mul(logarithm, exponent, precision), precision)
-    if operation in ("pi", "cos_pi"):
-        pi = _function("pi", libmpi.mpi_one, precision)
-        angle = libmpi.mpi_mul(pi, of_exact(detail, precision), precision)
-        return angle if operation == "pi" else _function("cos", angle, precision)
-    if operation == "exp" and magnitude(operands[0]) >= _MOST_MAGNITUDE.bit_length():
-        raise _out_of_range()
-    return _function(operation, operands[0], precision)
-
-
-def _function(name: str, argument: Interval, precision: int) -> Interval:
-    """mpmath rounds its functions outward, but only nearly: so work finer, and then widen."""
-    finer = precision + _GUARD_BITS
-    size = finer + (abs(magnitude(argument)) if name != "log" and sign(argument) else 0)
-    charge(40_000 + 3 * isqrt(size) * multiply_steps(size, size), _WHAT)
-    with MPMATH_LOCK:
-        if name == "pi":
-            result = libmpi.mpi_pi(finer)
-        else:
-            result = getattr(libmpi, f"mpi_{name}")(argument, finer)
-    slack = libmp.from_man_exp(1, magnitude(result) - precision)
-    return libmpi.mpi_add(result, (libmp.mpf_neg(slack), slack), finer)
-
-
-def _within_range(interval: Interval) -> Interval:
-    if abs(magnitude(interval)) > _MOST_MAGNITUDE:
-        raise _out_of_range()
-    return interval
+def apply(operation: str, operands: list[Ball], detail: Value, precision: int) -> Ball:
+    """Bounds on the result of an operation of `Expression`."""
+    charge(2500 + len(operands) * (300 + 3 * product_steps(precision)), _WHAT)
+    match operation:
+        case "sum":
+            return sum(operands[1:], operands[0])
+        case "product":
+            return operands[0] * operands[1]
+        case "inverse":
+            return 1 / operands[0]
+        case "root" if detail == 2:
+            return operands[0].sqrt()
+        case "maximum":
+            return detail.ball(precision)
+    size = precision
+    if operation in ("exp", "sin", "cos") and operands[0].is_finite():
+        large = max(magnitude(operands[0]), 0)
+        if operation == "exp" and large > _MOST_MAGNITUDE.bit_length():
+            raise _out_of_range()
+        size += min(large, max(_LONGEST_REDUCTION, 4 * precision))
+    charge(5000 + 100 * product_steps(size), _WHAT)
+    match operation:
+        case "root":
+            return operands[0].root(detail)
+        case "pi":
+            return flint().arb.pi() * of_exact(detail, precision)
+        case "cos_pi":
+            return of_exact(detail, precision).cos_pi()
+    return getattr(operands[0], operation)()
 
 
 def _out_of_range() -> Undecided:
     return Undecided("real-size", "a real number has an exponent of more than 12 digits")
+
+
+def _dyadics(ball: Ball) -> list[tuple[int, int]]:
+    """The mantissa and exponent of the midpoint and of the radius."""
+    return [(int(m), int(e)) for m, e in (ball.mid().man_exp(), ball.rad().man_exp())]
+
+
+def magnitude(ball: Ball) -> int:
+    """All of a finite ball lies below 2 to this power, in size."""
+    found = 1 + max((m.bit_length() + e for m, e in _dyadics(ball) if m), default=-_MOST_MAGNITUDE)
+    if abs(found) > _MOST_MAGNITUDE:
+        raise _out_of_range()
+    return found
+
+
+def sign(ball: Ball) -> int:
+    """1 or -1 if the whole ball has that sign, else 0."""
+    return (ball > 0) - (ball < 0)
+
+
+def scaled(ball: Ball, shift: int) -> tuple[int, int]:
+    """Integers around a finite ball times 2^shift."""
+    size = max(magnitude(ball) + shift, 0)
+    charge(6000 + size // 4, _WHAT)
+    reserve(size // 2, _WHAT)
+    shift += _GUARD_BITS
+    middle, radius = (
+        m << e + shift if e + shift >= 0 else m >> -e - shift for m, e in _dyadics(ball)
+    )
+    return middle - radius - 1 >> _GUARD_BITS, -(-middle - radius - 2 >> _GUARD_BITS)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any
 
 from certlang.algebra.fields import Element, Field
+from certlang.algebra.unknowns import TraceEnded, Unknown
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.types import Value
@@ -15,13 +16,6 @@ Exponents = tuple[int, ...]
 
 _WHAT = "tracing a function"
 _MOST_PRODUCTS = 1 << 18  # of terms, in one multiplication
-
-
-class TraceEnded(Exception):
-    """The function looked at the value of an unknown, so it may not be a polynomial.
-
-    This is no `Malformed`, which code on the way may catch and take for an answer.
-    """
 
 
 def trace(function: Callable[..., Value], count: int, over: Field) -> list[Polynomial] | None:
@@ -53,7 +47,7 @@ def trace(function: Callable[..., Value], count: int, over: Field) -> list[Polyn
     return entries
 
 
-class Polynomial:
+class Polynomial(Unknown):
     """`terms` gives the element number of each coefficient but 0, by the exponents of the term.
 
     `origin` stands for the trace whose unknowns these are, since one trace can run inside another.
@@ -125,19 +119,7 @@ class Polynomial:
             ]
         )
 
-    __radd__, __rmul__ = __add__, __mul__
-
-    def __pos__(self) -> Polynomial:
-        return self
-
-    def __neg__(self) -> Polynomial:
-        return self * -1
-
-    def __sub__(self, other: Any) -> Polynomial:
-        return NotImplemented if self._terms_of(other) is None else self + other * -1
-
-    def __rsub__(self, other: Any) -> Polynomial:
-        return (-self).__add__(other)
+    __rtruediv__ = Unknown._end
 
     def __truediv__(self, other: Any) -> Polynomial:
         if not isinstance(other, (int, Fraction, Element)):
@@ -147,17 +129,4 @@ class Polynomial:
     def __pow__(self, exponent: Any) -> Polynomial:
         if not isinstance(exponent, int) or exponent < 0:
             raise TraceEnded
-        result = self.with_terms({(0,) * self.count: 1})
-        for bit in bin(self.over.reduced_exponent(exponent, has_zero=False))[2:]:
-            result *= result
-            if bit == "1":
-                result *= self
-        return result
-
-    def _end(self, *_: Any) -> NoReturn:
-        raise TraceEnded
-
-    # Whatever could tell one value of an unknown from another ends the trace.
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = equals = _end
-    __hash__ = __bool__ = __int__ = __index__ = __str__ = __rtruediv__ = __repr__ = _end
-    number = field = kind = property(_end)
+        return self._raised(self.over.reduced_exponent(exponent, has_zero=False))

@@ -1,67 +1,59 @@
-"""Primes and factors, charged as they go. An answer is proved, or there is none."""
+"""Primes and factors: by trial division while that settles it, and then by FLINT, with proof."""
 
 from __future__ import annotations
 
+import os
 from functools import cache
 from itertools import compress, count
 from math import gcd, isqrt, prod
 
-from certlang.runtime.budget import charge
-from certlang.runtime.costs import divide_steps, gcd_steps, modpow_steps, power_steps
+from certlang.algebra.library import flint, product_steps
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import divide_steps, gcd_steps
 
-# Below each bound, so many first primes are a complete set of Miller-Rabin bases
-# (Jaeschke 1993; Sorenson and Webster 2017).
-_BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
-CERTAIN_BELOW = 3317044064679887385961981
-_BASES_NEEDED = ((1373653, 2), (3215031751, 4), (341550071728321, 7), (CERTAIN_BELOW, 13))
-_PRIMORIAL = prod(_BASES)
-_TRIAL_LIMIT = 1 << 12
-_RHO_BATCH = 128
-_MOST_RHO_BATCHES = 128  # beyond factors of about nine digits, curves are quicker
+TRIAL_LIMIT = 1 << 12
+_SIEVED = TRIAL_LIMIT**2  # a smaller number without a small factor is prime
+_WORD_BITS = 64
+_PRIMORIAL_BITS = 5900
+_QUICK_ROOT_BITS = 2000
 
 
 @cache
 def small_primes() -> tuple[int, ...]:
-    sieve = bytearray([0, 0] + [1] * (_TRIAL_LIMIT - 2))
-    for p in range(2, isqrt(_TRIAL_LIMIT) + 1):
+    sieve = bytearray([0, 0] + [1] * (TRIAL_LIMIT - 2))
+    for p in range(2, isqrt(TRIAL_LIMIT) + 1):
         sieve[p * p :: p] = bytes(len(sieve[p * p :: p]))
     return tuple(compress(count(), sieve))
 
 
+@cache
+def _primorial(bits: int = TRIAL_LIMIT.bit_length()) -> int:
+    """The product of the small primes that have at most so many bits."""
+    return prod(p for p in small_primes() if p.bit_length() <= bits)
+
+
 def is_prime(n: int) -> bool:
-    if not is_probable_prime(n):
-        return False
-    if n < CERTAIN_BELOW:
-        return True
-    from certlang.algebra.primality import prove_prime
-
-    return prove_prime(n)
-
-
-def is_probable_prime(n: int) -> bool:
-    """False is always right, and True is right below `CERTAIN_BELOW`."""
-    if n <= _BASES[-1]:
-        return n in _BASES
     size = n.bit_length()
-    charge(300 + divide_steps(size, 60), "testing for a prime")
-    if gcd(n, _PRIMORIAL) > 1:
-        return False
-    needed = next((k for bound, k in _BASES_NEEDED if n < bound), 3)
-    return not any(is_witness(base, n) for base in _BASES[:needed])
-
-
-def is_witness(base: int, n: int) -> bool:
-    """Whether the test of Miller and Rabin with this base proves an odd n composite."""
-    charge(1000 + modpow_steps(n.bit_length(), n.bit_length()), "testing for a prime")
-    twos, odd = remove_factor(n - 1, 2)
-    x = pow(base, odd, n)
-    if x == 1:
-        return False
-    for _ in range(twos):
-        if x == n - 1:
+    charge(1500 if size < 25 else 4000, "testing for a prime")
+    if n < _SIEVED:  # the primes in the product are below n, and reach its square root
+        return n > 1 and (n < 4 or gcd(n, _primorial((size + 1) // 2)) == 1)
+    if size > _WORD_BITS:
+        charge(gcd_steps(size, _PRIMORIAL_BITS), "testing for a prime")
+        if gcd(n, _primorial()) > 1:
             return False
-        x = x * x % n
-    return True
+        charge(300 * size + size**3 // 1000, "testing for a prime")
+        if not flint().fmpz(n).is_probable_prime():
+            return False
+        _charge_proof(n)
+    return bool(flint().fmpz(n).is_prime())
+
+
+def _charge_proof(n: int) -> None:
+    """FLINT tries to factor n - 1 and n + 1 by a table of primes, and then falls back on APR-CL."""
+    size, what = n.bit_length(), "proving that a number is prime"
+    reserve(size**3 // 150, what)
+    is_quick = any(small_factors(m)[1] ** 2 < n // 4 for m in (n - 1, n + 1))
+    charge(size**3 // 16 if is_quick else 3 * size**3 // 2 + size**4 // 1000, what)
 
 
 def remove_factor(n: int, p: int) -> tuple[int, int]:
@@ -79,59 +71,54 @@ def remove_factor(n: int, p: int) -> tuple[int, int]:
 def small_factors(n: int) -> tuple[dict[int, int], int]:
     """The factors of a positive n that trial division finds, and the rest."""
     found: dict[int, int] = {}
-    trials = min(len(small_primes()), 1 << min(n.bit_length() // 2, 20))
-    charge(500 + trials * divide_steps(n.bit_length(), 12), "factoring")
+    left = n  # has each small prime of n that is not yet found
+    if n >= _SIEVED:
+        charge(gcd_steps(n.bit_length(), _PRIMORIAL_BITS), "factoring")
+        left = gcd(n, _primorial())
+    trials = min(len(small_primes()), 1 << min(left.bit_length() // 2, 20))
+    charge(500 + trials * divide_steps(left.bit_length(), 12), "factoring")
     for p in small_primes():
-        if p * p > n:
-            return (found | {n: 1} if n > 1 else found), 1
-        if n % p == 0:
+        if p * p > left:
+            break
+        if left % p == 0:
             found[p], n = remove_factor(n, p)
-    return found, n
+            left = gcd(left, n)
+    if left > 1:
+        found[left], n = remove_factor(n, left)
+    return (found | {n: 1}, 1) if 1 < n < _SIEVED else (found, n)
 
 
 def factor(n: int) -> dict[int, int]:
     """The exponent of each prime in a positive n, in order of the primes."""
     found, rest = small_factors(n)
-    while rest > 1:
-        p = rest
-        while not is_prime(p):
-            p = proper_divisor(p)
-        found[p], rest = remove_factor(rest, p)
+    pending = [(rest, 1)] if rest > 1 else []
+    while pending:
+        part, times = pending.pop()
+        if is_prime(part):
+            found[part] = found.get(part, 0) + times
+        else:
+            pending += [(int(base), times * int(exponent)) for base, exponent in _split(part)]
     return dict(sorted(found.items()))
 
 
-def proper_divisor(n: int) -> int:
-    """A divisor of a composite n that has no small factor, by Brent's form of Pollard's rho."""
-    root = _least_root(n)
-    if root != n:
-        return root
-    size = n.bit_length()
-    steps = modpow_steps(_RHO_BATCH * 5 // 2, size) + gcd_steps(size, size)
-    for shift in count(1):
-        x, divisor, batches = 2, 1, 1
-        while divisor == 1:
-            if batches > _MOST_RHO_BATCHES:
-                from certlang.algebra.ecm import curve_divisor
+def _split(n: int) -> list[tuple[int, int]]:
+    """A composite as a product of powers of smaller numbers.
 
-                return curve_divisor(n)
-            anchor = x
-            for _ in range(batches):
-                charge(steps, "factoring")
-                start, differences = x, 1
-                for _ in range(_RHO_BATCH):
-                    x = (x * x + shift) % n
-                    differences = differences * (x - anchor) % n
-                if (divisor := gcd(differences, n)) > 1:
-                    break
-            batches *= 2
-        if divisor == n:  # all factors fell in one batch: go through it singly
-            charge(_RHO_BATCH * gcd_steps(size, size), "factoring")
-            x = (start * start + shift) % n
-            while (divisor := gcd(x - anchor, n)) == 1:
-                x = (x * x + shift) % n
-        if divisor < n:
-            break
-    return min(divisor, n // divisor)
+    Elliptic curves look for ever larger factors, until the quadratic sieve would be cheaper.
+    """
+    number, size = flint().fmpz(n), n.bit_length()
+    sieve_steps = 6000 << min(-(-size // 10), 100)
+    # The sieve writes a file to /tmp, and aborts the process if it cannot.
+    can_sieve = size <= _WORD_BITS or os.access("/tmp", os.W_OK)
+    steps, factor_bits = 8 * (size + 400) ** 2, 24
+    while not can_sieve or 4 * steps < sieve_steps:
+        charge(steps + size**3 // 1000, "factoring")
+        parts = number.factor_smooth(factor_bits, 0)
+        if parts != [(number, 1)]:
+            return parts
+        steps, factor_bits = 5 * steps, factor_bits + 8
+    charge(sieve_steps, "factoring")
+    return number.factor()
 
 
 def integer_root(n: int, k: int) -> int:
@@ -139,24 +126,14 @@ def integer_root(n: int, k: int) -> int:
     size = n.bit_length()
     if k >= size:
         return min(n, 1)
-    steps = 300 + power_steps(size) + divide_steps(size, size - size // k)
-    charge(steps, "taking a root")
-    if k == 2:
-        return isqrt(n)
-    shift = size // k // 2
-    root = (integer_root(n >> shift * k, k) + 1) << shift if shift else 4
-    while (lower := ((k - 1) * root + n // root ** (k - 1)) // k) < root:
-        charge(steps, "taking a root")
-        root = lower
-    return root
+    charge(1000 + 4 * size + 4 * product_steps(size), "taking a root")
+    return isqrt(n) if k == 2 and size < _QUICK_ROOT_BITS else int(flint().fmpz(n).root(k))
 
 
 def _least_root(n: int) -> int:
     """The least number of which n, which has no small factor, is a power."""
-    for k in small_primes():
-        if k * (_TRIAL_LIMIT.bit_length() - 1) > n.bit_length():
-            break
-        if (root := integer_root(n, k)) ** k == n:
+    for k in range(2, n.bit_length() // (TRIAL_LIMIT.bit_length() - 1) + 1):
+        if is_prime(k) and flint().fmpz(root := integer_root(n, k)) ** k == n:
             return _least_root(root)
     return n
 
@@ -175,13 +152,5 @@ def prime_power(n: int) -> tuple[int, int] | None:
 def jacobi(a: int, n: int) -> int:
     """The Jacobi symbol, for an odd positive n."""
     size = n.bit_length()
-    charge(divide_steps(a.bit_length(), size) + size * (100 + size // 20), "a Jacobi symbol")
-    a, sign = a % n, 1
-    while a:
-        twos, a = remove_factor(a, 2)
-        if twos % 2 and n & 7 in (3, 5):
-            sign = -sign
-        if a & n & 2:
-            sign = -sign
-        a, n = n % a, a
-    return sign if n == 1 else 0
+    charge(800 + divide_steps(a.bit_length(), size) + 30 * product_steps(size), "a Jacobi symbol")
+    return int(flint().fmpz(a % n).jacobi(n))

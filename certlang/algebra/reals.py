@@ -1,199 +1,147 @@
 """Exact real numbers that are no sums of square roots: nested roots, pi, sin, cos, exp and log.
 
-A number is the expression that made it. It is proved to differ from another by intervals, and to
-equal it by a separation bound, if both are algebraic, or else by an identity. If neither proof
-is found, the comparison is undecided.
+A number is proved to differ from another by intervals, and to equal it by a separation bound, if
+both are algebraic, or else by an identity. If neither proof is found, the verdict is undecided.
+
+A `Real` is never an integer: `settled` proves that as it is made, or gives the integer instead.
+So the type of a value is an exact test of whether it is an integer, and a `Real` is never 0.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache
-from types import ModuleType
-from typing import Any, Literal
+from typing import Any
 
+from certlang.algebra import intervals, surds
+from certlang.algebra.deferred import deferred, resolved
 from certlang.algebra.exact import multiply_add
-from certlang.algebra.irrationals import Bounded, is_real
-from certlang.runtime.budget import charge, hold, off_the_clock
-from certlang.runtime.costs import divide_steps, gcd_steps
-from certlang.runtime.errors import Malformed, Undecided
-from certlang.values.text import number_text, printing_steps, show
+from certlang.algebra.expressions import FIRST_BITS, MOST_BITS, Expression, Nature, nature_of
+from certlang.algebra.identities import is_zero
+from certlang.algebra.intervals import Precision
+from certlang.algebra.separation import denominator_bits, zero_gap
+from certlang.algebra.surds import Surd, surd
+from certlang.runtime.budget import charge
+from certlang.runtime.costs import bits, divide_steps, fraction_steps, gcd_steps
+from certlang.runtime.errors import Undecided
+from certlang.values.text import show
 from certlang.values.types import Value, rational
 
-Nature = Literal["algebraic", "transcendental", "unknown"]
+__all__ = ["Real", "cos_pi", "deferred", "multiple_of_pi", "total"]
 
 _WHAT = "arithmetic with real numbers"
-_FIRST_BITS = 256
-_MOST_BITS = 1 << 20
-_MOST_BITS_UNASKED = 1 << 13  # to find that a result is rational, before anyone compares it
+_MOST_BITS_UNASKED = 1 << 13  # to find that a result is a fraction, before anyone compares it
 _MOST_BITS_WITHOUT_BOUND = 1 << 14
-_LONGEST_PRINTED = 200
 # A result that is a multiple of the reciprocal of this is recognised as it is made.
 _COMMON_DENOMINATOR = 2**24 * 3**8 * 5**10 * 7**2 * 11 * 13
+_OPERANDS = (int, Surd, Expression, Fraction)
+_HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
+_SURD_COSINES: dict[Fraction, dict[int, int | Fraction]] = {
+    Fraction(0): {1: 1},
+    Fraction(1, 12): {6: _QUARTER, 2: _QUARTER},
+    Fraction(1, 6): {3: _HALF},
+    Fraction(1, 5): {5: _QUARTER, 1: _QUARTER},
+    Fraction(1, 4): {2: _HALF},
+    Fraction(1, 3): {1: _HALF},
+    Fraction(2, 5): {5: _QUARTER, 1: -_QUARTER},
+    Fraction(5, 12): {6: _QUARTER, 2: -_QUARTER},
+    Fraction(1, 2): {1: 0},
+}
 
 
-class Real(Bounded):
-    """An operation on other exact numbers.
-
-    The operations are `sum`, `product`, `inverse`, `exp`, `log`, `sin` and `cos`; `root`, whose
-    `detail` is the degree; and `pi` and `cos_pi`, which are q*pi and cos(q*pi) for q in `detail`.
-    The operand of `inverse` is known not to be 0, and that of `root` or `log` to be positive.
-    """
-
-    __slots__ = (
-        "_hash",
-        "_interval",
-        "_precision",
-        "detail",
-        "length",
-        "nature",
-        "operands",
-        "operation",
-    )
-
-    def __init__(
-        self, operation: str, *operands: Value, detail: Value = None, nature: Nature
-    ) -> None:
-        charge(1500, _WHAT)
-        hold(600, _WHAT)
-        self.operation = operation
-        self.operands = operands
-        self.detail = detail
-        self.nature = nature  # what is proved of it
-        self.length: int = min(1 + sum(getattr(x, "length", 1) for x in operands), 1 << 60)
-        self._precision = 0
-        self._interval: Any = None
-        self._hash: int | None = None
-
-    def parts(self, wanted: Callable[[Real], bool] = lambda _: True) -> Iterator[Real]:
-        """Each distinct part once, after its operands. Sums may be too deep for recursion."""
-        seen: set[int] = set()
-        pending = [(self, False)]
-        while pending:
-            charge(400, _WHAT)
-            part, is_ready = pending.pop()
-            if is_ready:
-                yield part
-            elif id(part) not in seen and wanted(part):
-                seen.add(id(part))
-                pending.append((part, True))
-                pending += [(x, False) for x in part.operands if isinstance(x, Real)]
-
-    def _bounds(self, precision: int) -> Any:
-        if self._precision >= precision:
-            return self._interval
-        intervals = _intervals()
-        if self.operation == "pi":  # it may outlive the check, so it keeps nothing
-            return intervals.apply("pi", [], self.detail, precision)
-        for part in self.parts(lambda part: part._precision < precision and part.operation != "pi"):
-            operands = [
-                x._bounds(precision) if isinstance(x, Real) else intervals.of_exact(x, precision)
-                for x in part.operands
-            ]
-            hold(precision // 4, _WHAT)
-            found = None
-            if None not in operands:
-                found = intervals.apply(part.operation, operands, part.detail, precision)
-            part._interval, part._precision = found, precision
-        return self._interval
-
-    def enclosure(self, bits: int) -> tuple[int, int]:
-        precision = _FIRST_BITS
-        while precision <= _MOST_BITS:
-            if precision > bits and (interval := self._bounds(precision)):
-                low, high = _intervals().scaled(interval, bits)
-                if high - low <= 2:
-                    return low, high
-            precision *= 2
-        raise Undecided("real-size", f"{show(self)} would be needed to over 300,000 digits")
+class Real(Expression):
+    __slots__ = ()
 
     def _proved_sign(self, most_bits: int) -> int | None:
-        intervals, precision, gap = _intervals(), _FIRST_BITS, None
+        precision, gap = FIRST_BITS, None
         while precision <= most_bits:
-            interval = self._bounds(precision)
-            if interval and (found := intervals.sign(interval)):
+            ball = self.ball(precision)
+            if found := intervals.sign(ball):
                 return found
-            if self.nature == "algebraic":
-                from certlang.algebra.separation import zero_gap
-
-                gap = zero_gap(self) if gap is None else gap
-                if interval and intervals.magnitude(interval) < -gap:
+            if gap is None:
+                gap = zero_gap(self) if self.nature == "algebraic" else MOST_BITS + 1
+                is_far = gap > _MOST_BITS_UNASKED and self.nature != "transcendental"
+                if is_far and is_zero(self, cos_pi):
                     return 0
-            elif precision == _FIRST_BITS and _is_identity(self):
+            if self.nature == "algebraic" and ball.is_finite() and intervals.magnitude(ball) < -gap:
                 return 0
-            hopeless = self.nature != "algebraic" or (gap or 0) > most_bits
-            if hopeless and precision >= min(_MOST_BITS_WITHOUT_BOUND, most_bits // 8):
+            if gap > most_bits and precision >= min(_MOST_BITS_WITHOUT_BOUND, most_bits // 8):
                 break
             precision *= 2
         return None
 
     def sign(self) -> int:
-        found = self._proved_sign(_MOST_BITS)
+        return self.compare(0)
+
+    def _less(self, other: Value) -> Real:
+        """The difference, which is not settled, and so serves only to ask for its sign."""
+        if isinstance(other, int) and not other:
+            return self
+        return Real("sum", self, -other, nature=_combined((self, other)))
+
+    def compare(self, other: Value) -> int:
+        if self is other:
+            return 0
+        if not isinstance(other, _OPERANDS):
+            return -other.compare(self)
+        found = self._less(other)._proved_sign(MOST_BITS)
         if found is None:
             raise Undecided(
                 "unproved",
-                f"{show(self)} is 0 to thousands of digits, but could not be proved to be 0",
-                "write both sides of the comparison in a simpler form",
+                f"{show(self)} is {show(other)} to thousands of digits, "
+                "but could not be proved to be",
+                "write the number in a simpler form",
             )
         return found
 
     def settled(self) -> Value:
-        """The rational that this is, if it is a plain one and the proof is cheap; else itself."""
-        if self.nature == "transcendental" or not (interval := self._bounds(_FIRST_BITS)):
+        """The integer that this is; or the plain fraction, if the proof is cheap; or itself."""
+        if self.nature == "transcendental":
             return self
-        intervals = _intervals()
-        if intervals.magnitude(interval) > _FIRST_BITS // 2:
-            return self
-        low, high = (end * _COMMON_DENOMINATOR for end in intervals.scaled(interval, _FIRST_BITS))
-        multiple = high >> _FIRST_BITS
-        if multiple << _FIRST_BITS < low or (not multiple and intervals.sign(interval)):
-            return self
-        candidate = rational(Fraction(multiple, _COMMON_DENOMINATOR))
-        difference = Real("sum", self, -candidate, nature=self.nature) if candidate else self
-        return candidate if difference._proved_sign(_MOST_BITS_UNASKED) == 0 else self
+        with Precision(FIRST_BITS):
+            multiple = self.ball(FIRST_BITS) * _COMMON_DENOMINATOR
+            if not multiple.contains_integer():
+                return self
+            nearest = multiple.unique_fmpz() if abs(multiple) < 1 << FIRST_BITS else None
+        if nearest is not None and nearest % _COMMON_DENOMINATOR:
+            fraction = Fraction(int(nearest), _COMMON_DENOMINATOR)
+            return fraction if self._less(fraction)._proved_sign(_MOST_BITS_UNASKED) == 0 else self
+        low, high = self.enclosure(FIRST_BITS // 4)
+        whole = high >> FIRST_BITS // 4
+        return self if whole << FIRST_BITS // 4 < low or self.compare(whole) else whole
 
-    def __add__(self, other: Any) -> Value:
-        if not is_real(other):
+    def _plus(self, other: Any) -> Value:
+        if not isinstance(other, _OPERANDS):
             return NotImplemented
+        if isinstance(other, int):
+            return Real("sum", self, other, nature=self.nature) if other else self
+        if isinstance(other, Real) and self.operation == other.operation == "pi":
+            return multiple_of_pi(multiply_add(1, self.detail, other.detail))
+        return Real("sum", self, other, nature=_combined((self, other))).settled()
+
+    def _times(self, other: Any) -> Value:
         if isinstance(other, Real):
-            if self.operation == other.operation == "pi":
-                return multiple_of_pi(multiply_add(1, self.detail, other.detail))
-        elif other == 0:
-            return self
-        return Real("sum", self, other, nature=_combined(self, other)).settled()
-
-    def __mul__(self, other: Any) -> Value:
-        if not is_real(other):
+            nature = self.nature if self is other else _combined((self, other))
+            return Real("product", self, other, nature=nature).settled()
+        if not isinstance(other, _OPERANDS):
             return NotImplemented
-        if isinstance(other, (int, Fraction)):
+        if not isinstance(other, Surd):
             if other in (0, 1):
                 return self if other else 0
             if self.operation == "pi":
                 return multiple_of_pi(multiply_add(other, self.detail, 0))
             if other == -1:
                 return Real("product", -1, self, nature=self.nature)
-        nature = self.nature if self is other else _combined(self, other)
-        factors = (self, other) if isinstance(other, Real) else (other, self)
-        if nature == "transcendental" and not all(map(_is_clearly_nonzero, factors)):
-            nature = "unknown"
-        return Real("product", *factors, nature=nature).settled()
+        return Real("product", other, self, nature=self.nature).settled()
 
     def reciprocal(self) -> Value:
-        if not self.sign():
-            raise Malformed("division-by-zero", f"division by {show(self)}, which is 0")
-        return Real("inverse", self, nature=self.nature)
+        return Real("inverse", self, nature=self.nature).settled()
 
-    def compare(self, other: Value) -> int:
-        if self is other:
-            return 0
-        nature = _combined(self, other)
-        return Real("sum", self, -other, nature=nature).sign()
-
-    def __eq__(self, other: object) -> bool:
-        if not is_real(other):
-            return NotImplemented
-        return _combined(self, other) != "transcendental" and self.compare(other) == 0
+    def _equals(self, other: Value) -> bool:
+        other = resolved(other)
+        if isinstance(other, int) or _combined((self, other)) == "transcendental":
+            return False
+        return self.compare(other) == 0
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -201,18 +149,15 @@ class Real(Bounded):
             self._hash = hash(self.leading_digits() if exact is None else exact)
         return self._hash
 
-    def as_rational(self) -> int | Fraction | None:
-        """The rational that this equals, or None if it is proved irrational."""
+    def as_rational(self) -> Fraction | None:
         if self.nature == "transcendental":
             return None
         if self.nature == "unknown":
             raise Undecided(
                 "unproved",
-                f"{show(self)} cannot be a member or a key: it is not known if it is rational",
-                "keep such numbers in a list, and compare them with == or <",
+                f"it is not known whether {show(self)} is rational",
+                "such a number cannot be a member or a key: keep it in a list, and use == or <",
             )
-        from certlang.algebra.separation import denominator_bits
-
         size = denominator_bits(self)
         precision = 2 * size + 4  # two fractions with such denominators lie further apart
         low, _ = self.enclosure(precision)
@@ -220,63 +165,42 @@ class Real(Bounded):
             300 * size + 30 * gcd_steps(precision, size) + divide_steps(low.bit_length(), size),
             _WHAT,
         )
-        candidate = rational(Fraction(low, 1 << precision).limit_denominator(1 << size))
-        return candidate if self.compare(candidate) == 0 else None
+        candidate = Fraction(low, 1 << precision).limit_denominator(1 << size)
+        return candidate if self._equals(rational(candidate)) else None
 
-    def __repr__(self) -> str:
-        if self.length > _LONGEST_PRINTED:
-            return f"about {_intervals().approximately(self._bounds(_FIRST_BITS))}"
-        charge(1000 + sum(map(printing_steps, self.operands)), _WHAT)
-        texts = [number_text(x) for x in self.operands]
-        grouped = [f"({text})" if " " in text or "/" in text else text for text in texts]
-        match self.operation:
-            case "sum":
-                return " + ".join(texts).replace("+ -", "- ")
-            case "product":
-                return f"-{grouped[1]}" if texts[0] == "-1" else "*".join(grouped)
-            case "inverse":
-                return f"1/({texts[0]})"
-            case "root":
-                return (
-                    f"sqrt({texts[0]})" if self.detail == 2 else f"({texts[0]})^(1/{self.detail})"
-                )
-            case "pi" | "cos_pi":
-                top, bottom = map(number_text, self.detail.as_integer_ratio())
-                angle = {"1": "pi", "-1": "-pi"}.get(top, f"{top}*pi") + f"/{bottom}" * (
-                    bottom != "1"
-                )
-                return angle if self.operation == "pi" else f"cos({angle})"
-        return f"{self.operation}({texts[0]})"
+
+def _combined(values: Sequence[Value]) -> Nature:
+    """The nature of a sum, or of a product of numbers that are not 0."""
+    others = [nature for nature in map(nature_of, values) if nature != "algebraic"]
+    return "unknown" if len(others) > 1 else others[0] if others else "algebraic"
 
 
 def multiple_of_pi(turns: int | Fraction) -> Value:
     return Real("pi", detail=turns, nature="transcendental") if turns else 0
 
 
-def nature_of(value: Value) -> Nature:
-    return value.nature if isinstance(value, Real) else "algebraic"
+def cos_pi(turns: int | Fraction) -> Value:
+    """cos(turns * pi). By Niven's theorem, it is irrational unless the table has it."""
+    charge(6 * fraction_steps(bits(turns), bits(turns)), "taking a cosine")
+    turns = abs((Fraction(turns) + 1) % 2 - 1)
+    if turns > _HALF:
+        return -cos_pi(1 - turns)
+    if turns in _SURD_COSINES:
+        return surd(_SURD_COSINES[turns])
+    return Real("cos_pi", detail=turns, nature="algebraic")
 
 
-def _combined(left: Value, right: Value) -> Nature:
-    """The nature of a sum, or of a product of numbers that are not 0."""
-    one, other = sorted((nature_of(left), nature_of(right)))
-    return other if one == "algebraic" else "unknown"
-
-
-def _is_clearly_nonzero(value: Value) -> bool:
-    if not isinstance(value, Real) or value.nature == "transcendental":
-        return True
-    return bool((interval := value._bounds(_FIRST_BITS)) and _intervals().sign(interval))
-
-
-@cache
-def _intervals() -> ModuleType:
-    with off_the_clock():
-        from certlang.algebra import intervals
-    return intervals
-
-
-def _is_identity(value: Real) -> bool:
-    with off_the_clock():
-        from certlang.algebra.identities import is_zero
-    return is_zero(value)
+def total(values: Iterable[Value]) -> Value:
+    """The sum of any real numbers, in time that is linear in their number."""
+    plain, terms, turns = [], [], 0
+    for value in map(resolved, values):
+        if not isinstance(value, Real):
+            plain.append(value)
+        elif value.operation == "pi":
+            turns = multiply_add(1, value.detail, turns)
+        else:
+            terms.append(value)
+    terms += filter(None, [multiple_of_pi(turns), *surds.collected(plain)])
+    if len(terms) < 3:
+        return sum(terms)
+    return Real("sum", *terms, nature=_combined(terms)).settled()

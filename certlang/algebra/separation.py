@@ -11,8 +11,8 @@ from collections.abc import Hashable
 from math import isqrt, lcm, prod
 from typing import NamedTuple
 
+from certlang.algebra.expressions import Expression
 from certlang.algebra.primes import factor
-from certlang.algebra.reals import Real
 from certlang.algebra.surds import Surd
 from certlang.runtime.budget import charge
 from certlang.runtime.costs import divide_steps, gcd_steps
@@ -29,13 +29,13 @@ class _Heights(NamedTuple):
     divides: bool  # if not, L is a rational integer
 
 
-def zero_gap(number: Real) -> int:
+def zero_gap(number: Expression) -> int:
     """If the number is below 2 to minus this in size, it is 0."""
     top, bottom, degree, _ = _heights(number)
     return (degree - 1) * top + bottom
 
 
-def denominator_bits(number: Real) -> int:
+def denominator_bits(number: Expression) -> int:
     """If the number is rational, its denominator is at most 2 to this: it divides the norm of L."""
     _, bottom, degree, divides = _heights(number)
     return bottom * degree if divides else bottom
@@ -45,7 +45,7 @@ def _log(size: int) -> int:
     return max(size - 1, 0).bit_length()
 
 
-def _heights(number: Real) -> _Heights:
+def _heights(number: Expression) -> _Heights:
     # Parts that are written alike get one label, so that a root counts once in the degree.
     labels: dict[Hashable, int] = {}
     found: dict[int, tuple[int, int, int]] = {}
@@ -53,7 +53,7 @@ def _heights(number: Real) -> _Heights:
     degree, turn, divides = 1, 1, False
 
     def described(value: Value) -> tuple[int, int, int]:
-        if isinstance(value, Real):
+        if isinstance(value, Expression):
             return found[id(value)]
         terms = value.numerators if isinstance(value, Surd) else {1: value.numerator}
         size = sum(r.bit_length() + n.bit_length() for r, n in terms.items())
@@ -64,13 +64,16 @@ def _heights(number: Real) -> _Heights:
         return label, _log(top), _log(value.denominator)
 
     for part in number.parts():
-        charge(2500, _WHAT)
+        charge(1500 + 1000 * len(part.operands), _WHAT)
         operands = [described(x) for x in part.operands]
         key = (part.operation, part.detail, *sorted(label for label, _, _ in operands))
         if part.operation == "cos_pi":  # twice it is a sum of two roots of unity
             top = bottom = 1
             charge(gcd_steps(turn.bit_length(), part.detail.denominator.bit_length()), _WHAT)
             turn = lcm(turn, 2 * part.detail.denominator)
+        elif part.operation == "maximum":
+            top, bottom, own_degree = part.detail.heights()
+            degree = degree if key in labels else min(degree * own_degree, _HOPELESS)
         elif part.operation == "inverse":
             ((_, bottom, top),), divides = operands, True
         elif part.operation == "root":
@@ -78,15 +81,22 @@ def _heights(number: Real) -> _Heights:
             top = -(-(top + (part.detail - 1) * bottom) // part.detail)
             degree = degree if key in labels else min(degree * part.detail, _HOPELESS)
         else:
-            (_, u, l), (_, v, m) = operands  # noqa: E741
-            top, bottom = max(u + m, v + l) + 1 if part.operation == "sum" else u + v, l + m
+            top, bottom = (sum(operand[i] for operand in operands) for i in (1, 2))
+            if part.operation == "sum":
+                top = max(u - v for _, u, v in operands) + bottom + _log(len(operands))
         label = labels.setdefault(key, len(labels))
         found[id(part)] = label, min(top, _HOPELESS), min(bottom, _HOPELESS)
 
     _, top, bottom = found[id(number)]
-    if max(map(max, found.values())) >= _HOPELESS or turn >= _HOPELESS:
+    if max(*map(max, found.values()), turn) >= _HOPELESS:
         return _Heights(_HOPELESS, _HOPELESS, _HOPELESS, True)
-    primes = {p for r in radicands for p in factor(r)}
-    degree <<= min(len(primes), len(radicands - {1}))
+    radicands.discard(1)
+    primes: set[int] = set()
+    for r in radicands:
+        if len(primes) < _HOPELESS.bit_length():
+            primes.update(factor(r))
+    degree <<= min(len(primes), len(radicands))
+    if degree >= _HOPELESS:
+        return _Heights(max(top, 1), bottom, _HOPELESS, divides)
     totient = prod((p - 1) * p ** (e - 1) for p, e in factor(turn).items())
     return _Heights(max(top, 1), bottom, degree * max(totient // 2, 1), divides)

@@ -6,59 +6,61 @@ such number has one spelling, and equality needs no approximation.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import gcd, isqrt, lcm
 from typing import Any
 
-from certlang.algebra.irrationals import Bounded, is_real, sign
-from certlang.algebra.primes import factor, integer_root, small_factors
+from certlang.algebra.exact import multiply_add
+from certlang.algebra.irrationals import Bounded, sign
+from certlang.algebra.primes import TRIAL_LIMIT, factor, integer_root, small_factors
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.costs import bits, divide_steps, fraction_steps, gcd_steps, multiply_steps
-from certlang.runtime.errors import Malformed
-from certlang.values.text import number_text, printing_steps, show
-from certlang.values.types import Value, kind_of, rational
+from certlang.values.text import number_text, printing_steps
+from certlang.values.types import Value, rational
 
-__all__ = ["Surd", "sign", "sqrt", "surd", "surd_root"]
+__all__ = ["Surd", "collected", "sign", "sqrt", "surd", "surd_root"]
 
 _WHAT = "arithmetic with square roots"
 _OPERATION_STEPS = 5000
 _MOST_BITS_FACTORED = 72  # past this, a root is kept as it is written
 _MOST_TERMS_DENESTED = 16
+_MOST_SHARED_BITS = 2048  # of the one denominator of a long sum
 
 
 class Surd(Bounded):
     """The sum of `numerators[r] * sqrt(r) / denominator`, in lowest terms, and not rational."""
 
-    __slots__ = ("_bits", "_hash", "denominator", "numerators")
+    __slots__ = ("_hash", "denominator", "length", "numerators", "size")
 
     def __init__(self, numerators: dict[int, int], denominator: int, size: int) -> None:
         self.numerators = numerators
         self.denominator = denominator
-        self._bits = size  # of the largest number in it
+        self.length = len(numerators)
+        self.size = size  # the bits of the largest number in it
         self._hash: int | None = None
 
     @property
     def terms(self) -> Mapping[int, Fraction]:
         """The coefficient of each root, in order. The key 1 has the rational part, if any."""
-        charge(len(self.numerators) * fraction_steps(self._bits, self._bits), _WHAT)
+        charge(len(self.numerators) * fraction_steps(self.size, self.size), _WHAT)
         return {r: Fraction(n, self.denominator) for r, n in sorted(self.numerators.items())}
 
-    def __add__(self, other: Any) -> Value:
-        if not isinstance(other, (int, Fraction, Surd)):
+    def _plus(self, other: Any) -> Value:
+        if not isinstance(other, (int, Surd, Fraction)):
             return NotImplemented
         numerators, denominator, size = _parts(other)
-        _charge(len(self.numerators) + len(numerators), self._bits, size)
+        _charge(len(self.numerators) + len(numerators), self.size, size)
         total = {r: n * denominator for r, n in self.numerators.items()}
         for r, n in numerators.items():
             total[r] = total.get(r, 0) + n * self.denominator
         return _reduced(total, self.denominator * denominator)
 
-    def __mul__(self, other: Any) -> Value:
-        if not isinstance(other, (int, Fraction, Surd)):
+    def _times(self, other: Any) -> Value:
+        if not isinstance(other, (int, Surd, Fraction)):
             return NotImplemented
         numerators, denominator, size = _parts(other)
-        _charge(len(self.numerators) * len(numerators), self._bits, size)
+        _charge(len(self.numerators) * len(numerators), self.size, size)
         total: dict[int, int] = {}
         for r, n in self.numerators.items():
             for s, m in numerators.items():
@@ -69,7 +71,7 @@ class Surd(Bounded):
 
     def _split(self) -> tuple[Value, Value]:
         """The terms without a certain prime under the root, and those with it."""
-        _charge(len(self.numerators), self._bits, self._bits)
+        _charge(len(self.numerators), self.size, self.size)
         block = max(self.numerators)
         for r in self.numerators:
             if (common := gcd(block, r)) > 1:
@@ -85,9 +87,9 @@ class Surd(Bounded):
 
     def enclosure(self, bits: int) -> tuple[int, int]:
         # Each root is rounded down by less than 1, at a scale where all that is below 1/2.
-        guard = self._bits + len(self.numerators).bit_length() + 2
+        guard = self.size + len(self.numerators).bit_length() + 2
         scale = bits + guard
-        size = 2 * scale + self._bits
+        size = 2 * scale + self.size
         charge(len(self.numerators) * (600 + 4 * divide_steps(size, size // 2)), _WHAT)
         middle = sum(n * isqrt(r << 2 * scale) for r, n in self.numerators.items())
         error, unit = sum(map(abs, self.numerators.values())), self.denominator << guard
@@ -101,11 +103,19 @@ class Surd(Bounded):
                 return 1 if low >= 0 else -1
             precision *= 4
 
-    def __eq__(self, other: object) -> bool:
+    def compare(self, other: Value) -> int:
+        if isinstance(other, (int, Surd, Fraction)):
+            return sign(self - other)
+        return -other.compare(self)
+
+    def _equals(self, other: Value) -> bool:
         if isinstance(other, Surd):
-            charge(len(self.numerators) * (60 + self._bits // 30), _WHAT)
+            charge(len(self.numerators) * (60 + self.size // 30), _WHAT)
             return self.denominator == other.denominator and self.numerators == other.numerators
-        return False if isinstance(other, (int, Fraction)) else NotImplemented
+        return isinstance(other, Bounded) and other == self
+
+    def as_rational(self) -> None:
+        return None
 
     def __hash__(self) -> int:
         if self._hash is None:
@@ -127,7 +137,7 @@ class Surd(Bounded):
 
 def _parts(value: int | Fraction | Surd) -> tuple[dict[int, int], int, int]:
     if isinstance(value, Surd):
-        return value.numerators, value.denominator, value._bits
+        return value.numerators, value.denominator, value.size
     return {1: value.numerator}, value.denominator, bits(value)
 
 
@@ -154,23 +164,39 @@ def _reduced(numerators: dict[int, int], denominator: int) -> Value:
 def surd(terms: Mapping[int, int | Fraction]) -> Value:
     """The sum of `terms[r] * sqrt(r)`. The caller knows that each r is squarefree."""
     size = sum(map(bits, terms.values()))
-    _charge(len(terms), size, size)
-    denominator = lcm(*(c.denominator for c in terms.values()))
-    return _reduced({r: int(c * denominator) for r, c in terms.items()}, denominator)
+    _charge(len(terms), size, 0)
+    return _over(terms, lcm(*(c.denominator for c in terms.values())))
+
+
+def _over(terms: Mapping[int, int | Fraction], common: int) -> Value:
+    """The sum, given a common denominator of the coefficients."""
+    _charge(len(terms), common.bit_length(), max(map(bits, terms.values()), default=0))
+    return _reduced({r: c.numerator * (common // c.denominator) for r, c in terms.items()}, common)
+
+
+def collected(values: Iterable[int | Fraction | Surd]) -> list[Value]:
+    """Numbers with the same sum, no two of which share a root. A short sum is one number."""
+    terms: dict[int, Value] = {}
+    for value in values:
+        for r, coefficient in value.terms.items() if isinstance(value, Surd) else [(1, value)]:
+            terms[r] = multiply_add(1, coefficient, terms[r]) if r in terms else coefficient
+    found: list[Value] = []
+    numerators: dict[int, Value] = {}
+    common = 1
+    for place, (r, coefficient) in enumerate(terms.items(), 1):
+        charge(1000 + 3 * gcd_steps(common.bit_length(), bits(coefficient)), _WHAT)
+        numerators[r], common = coefficient, lcm(common, coefficient.denominator)
+        is_long = common.bit_length() > _MOST_SHARED_BITS and len(terms) > _MOST_TERMS_DENESTED
+        if is_long or place == len(terms):
+            found.append(_over(numerators, common))
+            numerators, common = {}, 1
+    return found
 
 
 def sqrt(value: Value) -> Value:
-    """The exact square root of a number that is not negative."""
-    if not is_real(value):
-        raise Malformed("wrong-type", f"sqrt takes a real number, not {kind_of(value)}")
-    if sign(value) < 0:
-        raise Malformed("domain", f"{show(value)} is negative, and has no real square root")
-    root = surd_root(value)
-    if root is not None:
-        return root
-    from certlang.algebra.elementary import root as any_root
+    from certlang.algebra.elementary import sqrt
 
-    return any_root(value, 2)
+    return sqrt(value)
 
 
 def surd_root(value: Value) -> Value:
@@ -179,8 +205,8 @@ def surd_root(value: Value) -> Value:
         return _denested(value) if len(value.numerators) <= _MOST_TERMS_DENESTED else None
     if not isinstance(value, (int, Fraction)):
         return None
-    top, bottom = _integer_sqrt(value.numerator), _integer_sqrt(value.denominator)
-    if top is None or bottom is None:
+    top = _integer_sqrt(value.numerator)
+    if top is None or (bottom := _integer_sqrt(value.denominator)) is None:
         return None
     quotient = top if bottom == 1 else top * (Fraction(1) / bottom)
     return rational(quotient) if isinstance(quotient, Fraction) else quotient
@@ -192,6 +218,8 @@ def _integer_sqrt(n: int) -> Value:
     exponents, rest = small_factors(n)
     if (root := integer_root(rest, 2)) ** 2 == rest:
         exponents[root] = 2
+    elif rest < TRIAL_LIMIT**3:  # it has at most two primes, and they differ
+        exponents[rest] = 1
     elif rest.bit_length() <= _MOST_BITS_FACTORED:
         exponents |= factor(rest)
     else:

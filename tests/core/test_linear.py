@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certlang.algebra import exact, linear
+from certlang.algebra.elementary import sqrt
 from certlang.algebra.fields import field
-from certlang.algebra.surds import sqrt
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None)
 
@@ -55,9 +55,6 @@ def test_null_space_and_inverse(order, rows):
 def test_rational_rank(rows):
     rank = np.linalg.matrix_rank(np.array(rows, float))
     assert exact.rank(rows) == len(exact.row_reduce(rows)[1]) == rank
-    basis = exact.null_space(rows)
-    assert len(basis) == 4 - rank
-    assert all(exact.dot(row, x) == 0 for row in rows for x in basis)
 
 
 def test_rank_with_square_roots():

@@ -6,7 +6,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.algebra import primality, primes
+from certlang.algebra import primes
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Undecided
 
@@ -18,7 +18,7 @@ def test_small_primes():
     assert [n for n in range(-3, 6000) if primes.is_prime(n)] == list(sympy.primerange(6000))
 
 
-@pytest.mark.parametrize("n", [*PSEUDOPRIMES, primes.CERTAIN_BELOW, 2**257 - 1, 2**128 + 1])
+@pytest.mark.parametrize("n", [*PSEUDOPRIMES, 3317044064679887385961981, 2**257 - 1, 2**128 + 1])
 def test_a_pseudoprime_is_composite(n):
     assert not primes.is_prime(n)
 
@@ -28,8 +28,15 @@ def test_a_large_prime_is_proved(n):
     assert primes.is_prime(n)
 
 
-def test_the_proof_itself_fails_on_a_composite():
-    assert primality._smaller_premise(primes.CERTAIN_BELOW, Random(1)) is None
+def test_primes_on_both_sides_of_the_sieve():
+    near = range(2**24 - 300, 2**24 + 300)
+    for n in [*near, 4093**2, 4099**2, 4093 * 4099, 2 * 4099, 6 * 4099**3]:
+        assert primes.is_prime(n) == sympy.isprime(n) and primes.factor(n) == sympy.factorint(n)
+
+
+def test_a_proof_that_the_budget_cannot_pay_for_is_not_started():
+    with Budget(1), pytest.raises(Undecided, match="proving"):
+        primes.is_prime(10**400 + 69)
 
 
 @seeded
@@ -42,8 +49,8 @@ def test_factors(parts, exponent):
     assert primes.prime_power(n) == (next(iter(found.items())) if len(found) == 1 else None)
 
 
-@pytest.mark.parametrize("digits", [(10, 10), (11, 12, 12), (13, 40)])
-def test_curves_find_factors_that_rho_would_not_within_the_budget(digits):
+@pytest.mark.parametrize("digits", [(10, 10), (11, 12, 12), (13, 40), (20, 20)])
+def test_factors_of_middling_size_are_found_quickly(digits):
     random = Random(1)
     parts = [int(sympy.nextprime(random.randrange(10 ** (d - 1), 10**d))) for d in digits]
     with Budget(1):

@@ -1,14 +1,18 @@
 import math
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as Q
 
+import flint
 import mpmath
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from certlang.algebra.elementary import cos, exp, log, power, sin
+from certlang.algebra.elementary import cos, exp, log, power, sin, sqrt
+from certlang.algebra.irrationals import as_rational
 from certlang.algebra.reals import Real, multiple_of_pi
-from certlang.algebra.surds import Surd, sign, sqrt, surd
+from certlang.algebra.surds import Surd, sign, surd
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided
 
@@ -126,3 +130,34 @@ def test_enclosures_hold_the_value(x, bits):
         t = mpmath.mpf(x.numerator) / x.denominator
         first = mpmath.exp(mpmath.sin(t)) / mpmath.cbrt(t + mpmath.pi) ** 2
         assert low <= (first - mpmath.log(t + 1) * mpmath.cospi(t)) * 2**bits <= high <= low + 2
+
+
+@pytest.mark.parametrize("scale", [1, 2**130, 3**400])
+def test_a_real_that_is_an_integer_is_an_int(scale):
+    cube = power(2, Q(1, 3))
+    third = cube / (10007 * scale) * cube * cube
+    for value in [scale * cube * cube**2, exp(log(scale) + log(2))]:
+        assert type(value) is int and value == 2 * scale
+    assert type(2 / third) is int and as_rational(third) == Q(2, 10007 * scale)
+    assert type(scale * (cube + TINY) * cube**2) is Real
+
+
+def test_a_real_that_may_be_an_integer_is_never_made():
+    with pytest.raises(Undecided):
+        log(3 + sqrt(8)) / log(1 + sqrt(2))
+
+
+def test_fine_angles_cancel():
+    angle = pi * Q(12345678901, 180 * 10**9)
+    with Budget(1):
+        assert cos(angle) ** 2 + sin(angle) ** 2 == 1
+        assert cos(angle + pi / 3) * cos(angle) + sin(angle + pi / 3) * sin(angle) == Q(1, 2)
+        assert sin(angle + pi / 6) != (cos(angle) + sqrt(3) * sin(angle)) / 2 + TINY
+
+
+def test_the_precision_of_arb_is_left_as_it_was(monkeypatch):
+    monkeypatch.setattr(flint.ctx, "prec", 10)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda k: math.floor(exp(k) * 10**200), [*range(1, 9)] * 8))
+    assert found == [int(sympy.exp(k).evalf(300) * 10**200) for k in range(1, 9)] * 8
+    assert flint.ctx.prec == 10

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
+from certlang.algebra.irrationals import as_rational
 from certlang.interpreter.builtins.arguments import CALL_STEPS, charge_result, integer, wrong_type
 from certlang.interpreter.operators import floor_divide, modulo, power
 from certlang.runtime.budget import charge
@@ -178,9 +179,10 @@ def pow_(base: Value, exp: Value, mod: Value = None) -> Value:
 
 
 def _ratio(name: str, x: Value) -> tuple[int, int]:
-    if not isinstance(x, (int, Fraction)):
+    exact = as_rational(x)
+    if not isinstance(exact, (int, Fraction)):
         raise wrong_type(name, "a rational number", x)
-    return x.as_integer_ratio()
+    return exact.as_integer_ratio()
 
 
 def numerator(x: Value) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from certlang.algebra import elementary, surds
+from certlang.algebra import elementary
 from certlang.algebra.exact import multiply_add
 from certlang.algebra.reals import multiple_of_pi
 from certlang.interpreter.builtins.numbers import real
@@ -20,7 +20,7 @@ def sqrt(x: Value) -> Value:
     Example: sqrt(8) * sqrt(2)  #=> 4
     Example: sqrt(3 + sqrt(8))  #=> 1 + sqrt(2)
     """
-    return surds.sqrt(real("sqrt", x))
+    return elementary.sqrt(real("sqrt", x))
 
 
 def pi() -> Value:

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 from lark import Tree
 
-from certlang.algebra.symbolic import Symbolic
 from certlang.interpreter import builtins
 from certlang.interpreter.operators import add, divide, multiply, negative, power, subtract
 from certlang.runtime.budget import charge
@@ -29,24 +28,15 @@ _PREFIXES = ("function", "sigma")
 def _apply(name: str, *arguments: Value) -> Value:
     if name in _QUOTIENTS:
         return divide(*(_apply(part, *arguments) if part else 1 for part in _QUOTIENTS[name]))
-    if any(isinstance(argument, Symbolic) for argument in arguments):
-        return Symbolic.applied(name, *arguments)
     return builtins.lookup(name)(*arguments)
-
-
-def _power(base: Value, exponent: Value) -> Value:
-    is_symbolic = isinstance(base, Symbolic) or isinstance(exponent, Symbolic)
-    return base**exponent if is_symbolic else power(base, exponent)
 
 
 def _root(degree: Value, value: Value) -> Value:
     if type(degree) is not int or degree < 1:
         raise Malformed("unreadable", f"a root cannot have the degree {show(degree)}")
-    if degree % 2 and isinstance(value, Symbolic):  # SymPy's odd root of a negative is not real
-        return value / abs(value) ** divide(degree - 1, degree)
-    if degree % 2 and value < 0:
+    if degree > 1 and degree % 2 and value < 0:
         return negative(_root(degree, negative(value)))
-    return _power(value, divide(1, degree))
+    return power(value, divide(1, degree))
 
 
 _OPERATIONS: dict[str, Callable[..., Value]] = {
@@ -56,7 +46,7 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "divide": divide,
     "fraction": divide,
     "negative": negative,
-    "power": _power,
+    "power": power,
     "root": _root,
     "group": lambda value: value,
     "braces": lambda value: value,
@@ -161,7 +151,7 @@ def _next_factor(factors: Sequence[Node], place: int, letters: Letters) -> tuple
     following = factors[start] if start < len(factors) else None
     if following and following.data == "power" and following.children[0].data == "group":
         argument, exponent = (evaluate(part, letters) for part in following.children)
-        return _power(_call(head, argument, letters), exponent), start + 1
+        return power(_call(head, argument, letters), exponent), start + 1
     if following and following.data in ("group", "braces", *_PREFIXES):
         argument, stop = _next_factor(factors, start, letters)
         return _call(head, argument, letters), stop
@@ -182,14 +172,12 @@ def _call(head: Node, argument: Value, letters: Letters) -> Value:
         return value
     if (times := evaluate(exponent, letters)) == -1:
         raise _ambiguous(f"{name}^{{-1}} may be an inverse function, or a reciprocal")
-    return _power(value, times)
+    return power(value, times)
 
 
 def _sigma(head: Node, body: Sequence[Node], letters: Letters) -> Value:
     index, *ends = head.children
     low, high = (evaluate(end, letters) for end in ends)
-    if isinstance(low, Symbolic) or isinstance(high, Symbolic):
-        raise Symbolic.untraceable()
     if type(low) is not int or type(high) is not int:
         raise Malformed("unreadable", "the ends of a sum must be integers")
     charge(2000 * max(high - low, 0), "evaluating LaTeX")

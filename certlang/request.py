@@ -33,6 +33,16 @@ class ProblemRequest:
         """The problem, unless a parameter is left for the answer to fix."""
         return self._built_in if self.name in BUILT_IN else self.problem()
 
+    def for_data(self) -> Family | None:
+        """The problem, unless data would fix a parameter. A certificate states its own."""
+        if self.name in BUILT_IN:
+            return self._built_in
+        from certlang.families import declared
+        from certlang.families.declared.open_problems import left_open
+
+        definition = declared.definition(self.name)
+        return None if definition and left_open(definition, self.params) else self.problem()
+
     def problem(self) -> Family:
         return make_problem(self.name, self.params)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,34 +25,44 @@ _FILE_NAME = re.compile(r"[^\s#]+\.[A-Za-z]\w*")
 
 
 def load(
-    source: Any, problem: str | Family | None = None, member: str | None = None, snap: Any = None
+    source: Any,
+    problem: str | Family | None = None,
+    member: str | None = None,
+    snap: Any = None,
+    header: bool | None = None,
 ) -> Claim:
     """Read certificate text, a path, a file's bytes, a list or an array. Call within a budget."""
     asked = None if problem is None else request(problem)
     if isinstance(source, str):
         return _certificate(source.removeprefix("\ufeff"), asked)
     if isinstance(source, (os.PathLike, bytes)):
-        return load_member(_only_member(source, member), problem, snap, file_name(source))
+        return load_member(_only_member(source, member), problem, snap, file_name(source), header)
     if asked is None:
         hint = 'name it, as in problem="capset(d=8)"'
         raise Malformed("no-problem", "the answer does not say which problem it is for", hint)
-    family = problem if isinstance(problem, Family) else asked.complete()
+    family = problem if isinstance(problem, Family) else asked.for_data()
     if isinstance(source, dict):
-        from certlang.exam.verify import unwrapped
+        from certlang.exam.verify import compact_claim, unwrapped
 
         source = unwrapped(source)
         if isinstance(source, dict) and asked.name in BUILT_IN:
-            return _compact(family or asked.problem(), source)
+            return compact_claim(family or asked.problem(), source)
     if isinstance(source, np.ndarray):
         source = plain_array(source)
-    if family is not None and snap is None:
+    if family is not None and snap is None and not isinstance(source, dict):
         return Claim(family, source)
     from certlang.formats.data import read_value
 
     return read_value(source, asked.name, asked.params, _distance(snap))
 
 
-def load_member(member: Member, problem: str | Family | None, snap: Any, filename: str) -> Claim:
+def load_member(
+    member: Member,
+    problem: str | Family | None,
+    snap: Any,
+    filename: str,
+    header: bool | None = None,
+) -> Claim:
     """Read a file, or one member of an archive."""
     asked = None if problem is None else request(problem)
     content = member.read()
@@ -61,10 +72,12 @@ def load_member(member: Member, problem: str | Family | None, snap: Any, filenam
     if filename.endswith(".family"):
         hint = f"to check an answer to it, pass --families {filename}"
         raise Malformed("no-answer", "this file states a problem, and holds no answer", hint)
-    from certlang.formats.data import read_content
+    from certlang.formats.data import Choices, read_content
 
     name, params = (asked.name, asked.params) if asked else (None, {})
-    claim = read_content(content, name, params, _distance(snap), filename=filename, exam=_compact)
+    claim = read_content(
+        content, name, params, Choices(_distance(snap), header, filename), _compact
+    )
     return claim or _certificate(str(content), asked)
 
 
@@ -96,10 +109,16 @@ def _certificate(text: str, asked: ProblemRequest | None) -> Claim:
     return claim
 
 
-def _compact(family: Family, answer: dict[str, Any]) -> Claim:
+def _compact(
+    name: str, params: Mapping[str, Any], answer: Callable[[], Any], keys: set[str]
+) -> Claim | None:
+    from certlang.exam.suite import COMPACT_KEYS
+
+    if COMPACT_KEYS.get(name, set()).isdisjoint(keys):
+        return None
     from certlang.exam.verify import compact_claim
 
-    return compact_claim(family, answer)
+    return compact_claim(make_problem(name, params), answer())
 
 
 def _distance(snap: Any) -> Fraction | None:

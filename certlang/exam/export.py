@@ -21,6 +21,8 @@ from certlang.expanders.reed_solomon import ReedSolomon
 from certlang.expanders.span import Span
 from certlang.formats.writers import as_array
 from certlang.problems.family import Family
+from certlang.problems.verdict import Refutation
+from certlang.prove import Prover
 from certlang.runtime.errors import Malformed
 from certlang.values.form import Form
 from certlang.values.text import counted
@@ -70,6 +72,7 @@ def _answer(family: Family, form: Form, params: dict[str, Any]) -> Any:
         if name == "shannon":
             return {"factors": [{"words": w, "power": r} for w, r in _shannon_factors(form, 1)]}
         need(name == "trifference", f"it takes at most {_LONGEST_LISTS[name]:,} points")
+        _require_valid(family, form, "its compact formats fix choices that this code made")
         return _trifference_certificate(form, params["m"])
     items = as_array(family, form)
     if name in ("kissing", "kissing_theta"):
@@ -77,10 +80,19 @@ def _answer(family: Family, form: Form, params: dict[str, Any]) -> Any:
     if name == "degdiam":
         return np.sort(_renumbered(items), axis=1).tolist()
     if name == "covering":
+        if any(len(set(block)) < params["k"] for block in items.tolist()):
+            _require_valid(family, form, "it takes only full blocks")
         return _padded_blocks(items.tolist(), params["v"], params["k"])
     if name == "schur" and not _are_below(items, params["k"]):
         return _renumbered(items).tolist()
     return items.tolist()
+
+
+def _require_valid(family: Family, form: Form, reason: str) -> None:
+    """Where the exam's format changes the object, a wrong answer must not become a right one."""
+    outcome = Prover().prove(family, form)
+    if isinstance(outcome, Refutation):
+        need(False, f"{reason}, and this answer is invalid as it stands: {outcome.message}")
 
 
 def _are_below(labels: Array, count: int) -> bool:

@@ -29,6 +29,18 @@ GROUPS = {
     "shannon": ("Shannon codes of odd cycles", ["shannon"]),
     "trifference": ("Trifferent codes", ["trifference"]),
 }
+# The keys that mark a JSON object as one of the compact formats.
+COMPACT_KEYS = {
+    "capset": {"product"},
+    "apfree_q": {"product"},
+    "shannon": {"product", "factors"},
+    "trifference": {"linear", "linear_code", "rs_concat"},
+    "lineq": {"digits"},
+    "corners": {"diff_set"},
+    "kissing": {"orbit", "quadratic_vectors"},
+    "kissing_theta": {"orbit"},
+    "degdiam": {"cayley"},
+}
 
 
 class Instance(NamedTuple):

@@ -17,7 +17,7 @@ _MOST_ZARANKIEWICZ_ROWS = 400
 def declared_claim(family: str, params: Mapping[str, Any], answer: Any) -> Claim:
     definition = declared.definition(family)
     if definition is None or declared.suite_of(definition.name) != "extras":
-        return Claim(make_problem(family, params), Written(answer))
+        return Claim(make_problem(family, params), Written(answer, tolerant=True))
     # The exam ignores unknown parameters, and has no original ones to fall back on.
     known = {key: value for key, value in params.items() if key in definition.parameters}
     need(known, f"the parameter `{next(iter(definition.parameters))}` is missing")

@@ -4,94 +4,73 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from certlang.families import BUILT_IN, make_problem, missing_parameters
 from certlang.formats import documents
 from certlang.formats.files import Content, Part
-from certlang.formats.infer import infer_parameters
+from certlang.formats.layouts import layout_for
 from certlang.formats.reading import Reading
-from certlang.formats.rows import Rows
-from certlang.problems.family import Claim, Family
+from certlang.formats.rows import Rows, ambiguous
+from certlang.formats.target import Target
+from certlang.problems.family import Claim
 from certlang.runtime.budget import charge
-from certlang.runtime.errors import Malformed, Stop
+from certlang.runtime.errors import Invalid, Malformed, Stop
 from certlang.values.text import cut, show
 from certlang.values.types import List, Value
 
-ExamAdapter = Callable[[Family, dict[str, Any]], Claim]
+CompactReader = Callable[[str, Mapping[str, Value], Callable[[], Any], set[str]], Claim | None]
+"""Takes a problem's name and parameters, what gives a JSON object, and the keys of that object."""
 
-# Each is a function from `Rows` to an answer, in a module of `layouts`. That module may also
-# have `read_whole`, `read_text` and `read_object`, for formats of its own; None means "not mine".
-_LAYOUTS = {
-    "capset": "words:words",
-    "apfree_q": "words:words",
-    "shannon": "words:words",
-    "trifference": "words:words",
-    "lineq": "integers:integers",
-    "corners": "coordinates:grid_points",
-    "heilbronn": "coordinates:plane_points",
-    "heilbronn_shape": "coordinates:plane_points",
-    "kissing": "vectors:vectors",
-    "kissing_theta": "vectors:vectors",
-    "schur": "colourings:colouring",
-    "degdiam": "graphs:edges",
-    "covering": "designs:blocks",
-    "mols": "squares:squares",
-    "matmul": "schemes:triples",
-    "labs": "sequences:signs",
-}
-_COMPACT_KEYS = {
-    "capset": {"product"},
-    "apfree_q": {"product"},
-    "shannon": {"product", "factors"},
-    "trifference": {"linear", "linear_code", "rs_concat"},
-    "lineq": {"digits"},
-    "corners": {"diff_set"},
-    "kissing": {"orbit", "quadratic_vectors"},
-    "kissing_theta": {"orbit"},
-    "degdiam": {"cayley"},
-}
+
+class Choices(NamedTuple):
+    """What the caller says about reading a file. `header` is about its first line."""
+
+    snap: Fraction | None = None
+    header: bool | None = None
+    filename: str = ""
 
 
 def read_content(
     content: Content,
     name: str | None,
     params: Mapping[str, Value],
-    snap: Fraction | None,
-    *,
-    filename: str,
-    exam: ExamAdapter,
+    choices: Choices,
+    compact: CompactReader,
 ) -> Claim | None:
     """The claim that a file makes for the problem `name(params)`; None if it is a certificate.
 
-    Parameters that the data fix may be missing. `exam` reads the exam's compact JSON forms.
+    Parameters that the data fix may be missing. `compact` reads the exam's compact JSON forms.
     """
     key = None
     if isinstance(content, Part):
         content, key = content
-    text = ""
+    text, titles = "", []
     value: Value = content
     if isinstance(content, str):
         charge(3 * len(content), "reading the file")
-        if key is None and documents.is_certificate(content, filename, name is not None):
+        if key is None and documents.is_certificate(content, choices.filename, name is not None):
             return None
-        text = documents.without_preamble(content)
+        text, titles = documents.without_preamble(content)
         if not text.strip():
             raise Malformed("empty-file", "the file holds no data")
         value = documents.json_value(text)
     if name is None:
         name, params = _stated_problem(value)
-    reading = Reading(name, dict(params), snap, filename)
-    problem = _complete_problem(reading)
+    target = Target(name, params)
+
+    def read(reading: Reading) -> Claim:
+        reading.notes += titles
+        answer = _answer(value, text, key, reading, target, compact)
+        return answer if isinstance(answer, Claim) else target.claim(answer, reading)
+
     try:
-        answer = _answer(value, text, key, reading, exam)
-        return answer if isinstance(answer, Claim) else _claim(answer, reading, problem)
+        return _with_or_without_header(read, target, choices)
     except Stop as stop:
-        stop.problem = stop.problem or (str(problem) if problem else None)
+        stop.problem = stop.problem or (str(target.problem) if target.problem else None)
         raise
 
 
@@ -99,24 +78,44 @@ def read_value(
     value: Value, name: str, params: Mapping[str, Value], snap: Fraction | None = None
 ) -> Claim:
     """The claim of a list or an array. Its layout is the family's own: nothing is re-based."""
-    reading = Reading(name, dict(params), snap)
-    problem = _complete_problem(reading)
-    return _claim(value if snap is None else _snapped(value, reading), reading, problem)
+    target = Target(name, params)
+    reading = target.reading(snap)
+    if isinstance(value, dict):
+        value = _under_its_keys(value, reading, target)
+    return target.claim(value if snap is None else _snapped(value, reading), reading)
 
 
-def _complete_problem(reading: Reading) -> Family | None:
-    """The problem, if the caller left nothing out. Then it stands as stated, options included."""
-    if reading.family in BUILT_IN and missing_parameters(reading.family, reading.params):
-        reading.is_open = True
-        return None
-    return make_problem(reading.family, reading.params)
+def _with_or_without_header(
+    read: Callable[[Reading], Claim], target: Target, choices: Choices
+) -> Claim:
+    """A first line 0,1,2 is data, or what pandas writes for columns with no names. Try both."""
+    reading = target.reading(choices.snap, choices.filename, choices.header)
+    try:
+        as_data = read(reading)
+        if reading.doubtful_line is None:
+            return as_data
+        _require_shape(as_data)
+    except Malformed as fault:
+        if reading.doubtful_line is None:
+            raise
+        try:
+            return _require_shape(read(target.reading(choices.snap, choices.filename, True)))
+        except Malformed:
+            raise fault from None
+    try:
+        _require_shape(read(target.reading(choices.snap, choices.filename, True)))
+    except Malformed:
+        return as_data
+    raise ambiguous(
+        f"line {reading.doubtful_line} may be data, or may number the columns, as pandas does",
+        "say which, with --no-header or --header",
+    )
 
 
-def _claim(answer: Value, reading: Reading, problem: Family | None) -> Claim:
-    if problem is None:
-        infer_parameters(answer, reading)
-        problem = make_problem(reading.family, reading.params)
-    return Claim(problem, answer, notes=reading.account())
+def _require_shape(claim: Claim) -> Claim:
+    with suppress(Invalid):  # it has the shape, and is wrong
+        claim.problem.coerce(claim.answer)
+    return claim
 
 
 def _stated_problem(value: Value) -> tuple[str, Mapping[str, Value]]:
@@ -131,38 +130,53 @@ def _stated_problem(value: Value) -> tuple[str, Mapping[str, Value]]:
     raise Malformed("no-problem", "a data file does not say which problem it answers", hint)
 
 
-def _answer(value: Value, text: str, key: str | None, reading: Reading, exam: ExamAdapter) -> Value:
-    module_name, function = _LAYOUTS.get(reading.family, "plain:value").split(":")
-    layout = import_module(f"certlang.formats.layouts.{module_name}")
-    from_rows = getattr(layout, function)
-    if key is None and hasattr(layout, "read_whole"):
-        answer = layout.read_whole(text, reading)
-        if answer is not None:
-            return answer
+def _answer(
+    value: Value,
+    text: str,
+    key: str | None,
+    reading: Reading,
+    target: Target,
+    compact: CompactReader,
+) -> Value:
+    layout = layout_for(reading.answer)
     if value is None:
-        answer = layout.read_text(text, key, reading) if hasattr(layout, "read_text") else None
+        answer = layout.from_text(text, key, reading)
         if answer is None and key is not None:
             raise _no_members()
-        return from_rows(documents.text_rows(text, reading)) if answer is None else answer
+        return layout.from_rows(documents.text_rows(text, reading)) if answer is None else answer
     path: list[str] = []
     if key is not None:
         path, value = [key], _member(value, key)
     while isinstance(value, dict):
         if "answer" not in value:
-            if _COMPACT_KEYS.get(reading.family, set()) & value.keys():
-                return _compact(text, path, reading, exam)
-            answer = layout.read_object(value, reading) if hasattr(layout, "read_object") else None
+            claim = compact(target.name, reading.params, lambda: _as_python(text, path), set(value))
+            answer = claim or _from_fields(value, reading, target)
+            if answer is None:
+                answer = layout.from_object(value, reading)
             if answer is not None:
                 return answer
             if (rows := documents.rows_by_key(value, reading)) is not None:
-                return from_rows(rows)
-        path.append(documents.answer_key(value, reading.family))
+                return layout.from_rows(rows)
+        path.append(documents.answer_key(value, reading))
         value = value[path[-1]]
     if path and path != ["answer"]:
         reading.note(f"read the key {' / '.join(map(show, path))}")
     if isinstance(value, np.ndarray):
-        return from_rows(Rows(np.atleast_1d(value), reading))
-    return from_rows(documents.json_rows(value, text, path[-1] if path else "", reading))
+        if not value.ndim and layout.takes_list:
+            raise Malformed("wrong-shape", "the array holds one number, and no list")
+        return layout.from_rows(Rows(value, reading)) if value.ndim else value.item()
+    if (answer := layout.from_json(value, reading)) is not None:
+        return answer
+    return layout.from_rows(documents.json_rows(value, text, path[-1] if path else "", reading))
+
+
+def _from_fields(fields: dict[str, Value], reading: Reading, target: Target) -> Value | None:
+    """A family file may say how to put its answer together from several keys."""
+    return None
+
+
+def _under_its_keys(fields: dict[str, Value], reading: Reading, target: Target) -> Value:
+    return fields
 
 
 def _member(value: Value, key: str) -> Value:
@@ -178,15 +192,15 @@ def _no_members() -> Malformed:
     return Malformed("no-member", "the file is no archive and no JSON object", "drop --member")
 
 
-def _compact(text: str, path: list[str], reading: Reading, exam: ExamAdapter) -> Claim:
-    problem = make_problem(reading.family, reading.params)
+def _as_python(text: str, path: list[str]) -> Any:
+    """The object under these keys, with numbers as Python reads them, which the exam does."""
     try:
-        value = json.loads(text)  # the exam reads numbers as Python does
+        value = json.loads(text)
     except ValueError as error:
         raise Malformed("bad-json", f"bad JSON: {cut(str(error), 100)}") from None
     for key in path:
         value = value[key]
-    return exam(problem, value)
+    return value
 
 
 def _snapped(value: Value, reading: Reading) -> Value:

@@ -7,6 +7,9 @@ import re
 from contextlib import suppress
 from pathlib import PurePath
 
+from certlang.families.answers.matrices import NumberedGraph
+from certlang.families.answers.objects import Colouring, PointSet, Signs
+from certlang.families.answers.structures import Items, Record
 from certlang.formats import nested
 from certlang.formats.notations import as_json_object, counts_up, respelled, text_after, uncommented
 from certlang.formats.reading import Reading
@@ -32,16 +35,10 @@ _FLAT_ROWS = re.compile(rf"(?:{_FLAT_ROW}\n)*+{_FLAT_ROW}")
 _ANSWER_KEYS = ("answer", "solution", "construction")
 _VAGUE_KEYS = ("data", "result")
 _REMARK_KEYS = ("authors", "tags", "notes", "references", "columns", "shape")
-_POINT_KEYS = ("points", "vectors", "words", "codewords", "coordinates", "coords", "code", "cap")
-_KEYS = {
-    "lineq": ("set", "elements", "numbers"),
-    "schur": ("colouring", "coloring", "colours", "colors", "classes", "partition", "word"),
-    "degdiam": ("edges", "links", "edge_list", "adjacency"),
-    "covering": ("blocks", "design"),
-    "mols": ("squares", "mols"),
-    "matmul": ("triples", "scheme", "factors", "decomposition", "multiplications"),
-    "labs": ("sequence", "signs", "bits"),
-}
+_TITLES = re.compile(
+    r"(?:(?:[ \t]*+[A-Za-z]{2}[^\n\[{=]*+|[ \t]*+)\n){1,20}+"
+    r"(?=[ \t]*+(?:[A-Za-z_]\w*+[ \t]*+:?=\s*+[\[{(]|[\[{(]\s*+[\[{(\"]))"
+)
 
 
 def is_certificate(text: str, filename: str, has_problem: bool) -> bool:
@@ -85,11 +82,17 @@ def _is_named(text: str) -> bool:
     return bool(re.match(r"\s*+(?:[A-Za-z_]\w*+[ \t]*+:?=|\{\s*+[0-9'])", text))
 
 
-def without_preamble(text: str) -> str:
-    """The text with the comments and the code fence at its top blanked."""
+def without_preamble(text: str) -> tuple[str, list[str]]:
+    """The text with what stands above its data blanked, and a note for each title among that."""
     preamble = re.match(r"(?:[ \t]*+(?:(?:#(?![A-Z/0]+[!?]|N/A)|//|```).*)?\n)*+", text)
     assert preamble is not None
-    return text_after(preamble)
+    text = text_after(preamble)
+    titles = _TITLES.match(text, preamble[0].count("\n"))
+    if titles is None:
+        return text, []
+    lines = enumerate(text[: titles.end()].split("\n"), 1)
+    notes = [f"line {i} was taken as a title: {show(x.strip(), 60)}" for i, x in lines if x.strip()]
+    return "\n" * text.count("\n", 0, titles.end()) + text[titles.end() :], notes
 
 
 def text_rows(text: str, reading: Reading) -> Rows:
@@ -112,7 +115,9 @@ def text_rows(text: str, reading: Reading) -> Rows:
     ):
         return Table(text, reading)
     items, where = nested.load_lists(text, opening.end())
-    return Rows(items, reading, where)
+    rows = Rows(items, reading, where)
+    rows.is_bare = "'" not in text and '"' not in text
+    return rows
 
 
 def json_rows(value: Value, text: str, key: str, reading: Reading) -> Rows:
@@ -166,13 +171,13 @@ def rows_by_key(fields: dict[str, Value], reading: Reading) -> Rows | None:
     return Rows(list(fields.values()), reading, key_places(fields))
 
 
-def answer_key(fields: dict[str, Value], family: str) -> str:
+def answer_key(fields: dict[str, Value], reading: Reading) -> str:
     """The key under which an object with metadata holds its answer."""
     by_name = {key.strip().lower(): key for key in fields}
-    usual = _KEYS.get(family, (*_POINT_KEYS, "gram", "gram_matrix"))
+    usual = getattr(reading.answer, "keys", PointSet.keys)
     for known in (_ANSWER_KEYS, usual, _VAGUE_KEYS):
         found = [by_name[name] for name in known if name in by_name]
-        found = [key for key in found if _may_be_answer(fields[key], family)]
+        found = [key for key in found if _may_be_answer(fields[key], reading)]
         if found:
             break
     else:
@@ -191,7 +196,8 @@ def answer_key(fields: dict[str, Value], family: str) -> str:
     )
 
 
-def _may_be_answer(value: Value, family: str) -> bool:
-    return isinstance(value, (list, dict)) or (
-        isinstance(value, str) and family in ("labs", "schur")
-    )
+def _may_be_answer(value: Value, reading: Reading) -> bool:
+    """Beside a list, a string or a number is a remark, unless the answer can be one."""
+    if isinstance(value, (list, dict)) or not isinstance(reading.answer.structure, (Items, Record)):
+        return value is not None
+    return isinstance(value, str) and isinstance(reading.answer, (Colouring, Signs, NumberedGraph))

@@ -62,6 +62,13 @@ def open_members(source: Path | bytes, member: str | None = None) -> list[Member
         raise Malformed("empty-file", "the archive holds no files")
     if "[Content_Types].xml" in names or "mimetype" in names:
         raise Malformed("unknown-format", "this is an office document", "save the table as CSV")
+    stems = {PurePosixPath(name).name for name in names}
+    if "data.pkl" in stems or "model.weights.h5" in stems:
+        message = "this is a model or a tensor as PyTorch or Keras saves it, which is never loaded"
+        raise Malformed("unknown-format", message, "save numpy.asarray(tensor) with numpy.save")
+    if {"format.npy", "shape.npy", "data.npy"} <= stems:
+        hint = "save matrix.toarray() with numpy.save, or the matrix with scipy.io.mmwrite"
+        raise Malformed("unknown-format", "this is a sparse matrix of SciPy", hint)
     if len(set(names)) < len(names):
         raise Malformed("bad-archive", "the archive holds two members of one name")
     if member is not None:

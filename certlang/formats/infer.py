@@ -1,79 +1,108 @@
-"""The parameters that an answer fixes. A wrong guess is harmless: the problem is then checked."""
+"""The parameters that an answer fixes. The verdict names them, and the problem is then checked."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from certlang.families.answers import objects
+from certlang.families.answers.matrices import NumberedGraph
+from certlang.families.answers.structures import Items, Number, Record, Word
 from certlang.families.labels import labelled
-from certlang.formats.reading import Reading
-from certlang.values.form import Form
+from certlang.problems.answer_type import Below, Size, Type
+from certlang.runtime.budget import charge
 from certlang.values.labels import label_keys
 from certlang.values.points import flatten, point_rows
 from certlang.values.types import Value, members
 
-WIDTH = {
-    "capset": "d",
-    "apfree_q": "n",
-    "shannon": "d",
-    "trifference": "n",
-    "kissing": "d",
-    "kissing_theta": "d",
-}
+_LISTS = (list, tuple, set, frozenset, np.ndarray)
 
 
-def infer_parameters(answer: Value, reading: Reading) -> None:
-    if isinstance(answer, Form):
+def sizes_of(kind: Type, answer: Value) -> dict[str, Value]:
+    """The values of the parameters that the type names as lengths."""
+    found = _sizes(kind, answer)
+    return {name: value for name, value in found if isinstance(name, str)}
+
+
+def _sizes(kind: Type, answer: Value) -> Iterator[tuple[Size, Value]]:
+    if isinstance(answer, str):
+        yield from _word_sizes(kind, answer)
         return
-    items = answer if isinstance(answer, np.ndarray) and answer.ndim else members(answer)
+    is_array = isinstance(answer, np.ndarray) and answer.ndim
+    if not isinstance(kind, (objects.Object, Items, Record)) or not isinstance(answer, _LISTS):
+        return
+    items = answer if is_array else members(answer)
     if not len(items):
         return
-    family = reading.family
-    if family in WIDTH:
-        reading.fix(WIDTH[family], len(flatten(items[0])))
-    elif family in ("lineq", "corners"):
-        rows = point_rows(items)[0]
-        if rows.size and rows.dtype != object:
-            reading.fix("n", int(rows.max()) + (family == "corners"))
-        elif rows.size and set(map(type, rows.flat)) == {int}:
-            reading.fix("n", max(rows.flat) + (family == "corners"))
-    elif family in ("heilbronn", "heilbronn_shape"):
-        reading.fix("n", len(items))
-        rows = point_rows(items)[0]
-        if rows.dtype == object or (family == "heilbronn" and rows.max(initial=0) == 1):
-            reading.fix("real", True)
-    elif family == "labs":
-        reading.fix("N", len(items))
-    elif family == "mols":
-        reading.fix("n", len(members(items[0])))
-    elif family == "schur":
-        is_classes = isinstance(items[0], (list, set, frozenset, np.ndarray))
-        reading.fix("k", len(items) if is_classes else len(set(label_keys(members(items)))))
-    elif family == "covering":
-        blocks = labelled(items, "a block")
-        reading.fix("v", len(blocks.labels))
-        reading.fix("k", int(blocks.sizes.max()))
-    elif family == "degdiam":
-        _infer_graph(items, reading)
-    elif family == "matmul":
-        _infer_scheme(members(items), reading)
+    match kind:
+        case objects.Words() | objects.Vectors():
+            yield kind.length, len(flatten(items[0]))
+        case objects.PlanePoints():
+            yield kind.count, len(items)
+            if point_rows(items)[0].dtype == object:
+                yield kind.real, True
+        case objects.Colouring():
+            is_classes = isinstance(items[0], (list, set, frozenset, np.ndarray))
+            yield kind.colours, len(items) if is_classes else len(set(label_keys(members(items))))
+        case objects.Blocks():
+            blocks = labelled(items, "a block")
+            yield kind.points, len(blocks.labels)
+            yield kind.size, int(blocks.sizes.max())
+        case objects.Squares():
+            yield kind.order, len(members(items[0]))
+        case objects.Scheme():
+            shape = scheme_shape([len(flatten(factor)) for factor in members(items[0])])
+            yield from zip((kind.n, kind.m, kind.p), shape or (), strict=False)
+        case NumberedGraph() if isinstance(items[0], (str, *_LISTS)):
+            if len(items[0]) == len(items) > 2:  # edges do not show the vertices that they miss
+                yield kind.order, len(items)
+        case objects.Object():
+            yield from _sizes(kind.structure, items)
+        case Items():
+            yield from _sizes(kind.item, items[0])
+            yield kind.length, len(items)
+        case Record():
+            for part, item in zip(kind.parts, items, strict=False):
+                yield from _sizes(part, item)
 
 
-def _infer_graph(edges: Value, reading: Reading) -> None:
-    from certlang.families.degdiam.graph import read_graph
-    from certlang.families.degdiam.search import distances, far_pair
+def _word_sizes(kind: Type, word: str) -> Iterator[tuple[Size, int]]:
+    match kind:
+        case NumberedGraph():
+            yield kind.order, (1 + math.isqrt(1 + 8 * len(word))) // 2
+        case Word() | Items() | objects.Signs():
+            yield kind.length, len(word)
 
-    graph = read_graph(edges)
-    reading.fix("d", int(graph.degrees.max(initial=0)))
-    if "k" in reading.params or not graph.vertices:
-        return
-    diameter = int(distances(graph, 0).max())  # the number of vertices, if it is not connected
-    while diameter < graph.vertices and (pair := far_pair(graph, diameter)):
-        diameter = int(distances(graph, pair[0]).max())
-    reading.fix("k", min(diameter, graph.vertices - 1))
+
+def bounds_of(kind: Type, answer: Value) -> dict[str, int]:
+    """The least values of the parameters that the type names as upper bounds."""
+    found: dict[str, int] = {}
+    for name, least in _bounds(kind, [answer]):
+        if isinstance(name, str):
+            found[str(name)] = max(least + isinstance(name, Below), found.get(name, least))
+    return found
+
+
+def _bounds(kind: Type, values: Sequence[Value]) -> Iterator[tuple[Size, int]]:
+    """`values` are all those that have this type."""
+    charge(200 * len(values), "finding the parameters")
+    lists = [value for value in values if isinstance(value, _LISTS)]
+    match kind:
+        case objects.IntegerSet() | objects.GridPoints():
+            rows = point_rows(members(values[0]))[0]
+            if rows.size and (rows.dtype != object or set(map(type, rows.flat)) == {int}):
+                is_grid = isinstance(kind, objects.GridPoints)
+                yield kind.side if is_grid else kind.greatest, int(rows.max()) + is_grid  # type: ignore[union-attr]
+        case Items():
+            yield from _bounds(kind.item, [item for each in lists for item in members(each)])
+        case Record():
+            for part, column in zip(kind.parts, zip(*lists, strict=False), strict=False):
+                yield from _bounds(part, column)
+        case Number():
+            if whole := [int(value) for value in values if isinstance(value, (int, np.integer))]:
+                yield kind.high, max(whole)
 
 
 def scheme_shape(lengths: Sequence[int]) -> tuple[int, int, int] | None:
@@ -83,11 +112,3 @@ def scheme_shape(lengths: Sequence[int]) -> tuple[int, int, int] | None:
     volume = math.isqrt(math.prod(lengths))
     n, m, p = volume // lengths[1], volume // lengths[2], volume // lengths[0]
     return (n, m, p) if [n * m, m * p, n * p] == list(lengths) else None
-
-
-def _infer_scheme(triples: Sequence[Value], reading: Reading) -> None:
-    shape = scheme_shape([len(flatten(factor)) for factor in members(triples[0])])
-    for name, size in zip("nmp", shape or (), strict=False):
-        reading.fix(name, size)
-    if "over" not in reading.params and any(Fraction in map(type, flatten(t)) for t in triples):
-        reading.fix("rational", True)

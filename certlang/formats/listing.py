@@ -7,6 +7,17 @@ from itertools import chain, islice
 
 import numpy as np
 
+from certlang.families.answers.structures import (
+    Items,
+    Label,
+    Number,
+    OneOf,
+    Point,
+    Record,
+    Sign,
+    Word,
+)
+from certlang.problems.answer_type import Type
 from certlang.problems.family import Family
 from certlang.runtime.budget import charge, current, hold, reserve
 from certlang.runtime.errors import Undecided
@@ -19,7 +30,6 @@ WHAT = "writing out the answer"
 _PART_ENTRIES = 1 << 19
 _STEPS_PER_INTEGER = 25
 _STEPS_PER_OBJECT = 1500
-_FLAT = ("lineq", "schur", "labs")
 
 
 def parts(family: Family, form: Form, kept: bool = False) -> Iterator[Array]:
@@ -81,7 +91,7 @@ def _as_array(part: Value, family: Family) -> Array:
         part = _from_lists(part)
     elif part.dtype != object:
         part = part.astype(np.int64, copy=False)
-    return part.reshape(-1) if family.name in _FLAT else part
+    return part.reshape(-1) if _has_cells(family) else part
 
 
 def _from_lists(items: list[Value]) -> Array:
@@ -109,9 +119,24 @@ def joined(pieces: list[Array], family: Family) -> Array:
     return np.concatenate(pieces)
 
 
-def _item_shape(family: Family) -> tuple[int, ...]:
-    from certlang.formats.infer import WIDTH
+def _has_cells(family: Family) -> bool:
+    """Whether the items of the answer are single cells."""
+    kind = family.answer_type.structure
+    return isinstance(kind, Items) and isinstance(kind.item, (Number, Sign, Label, OneOf, Word))
 
-    if family.name in WIDTH:
-        return (min(family.params[WIDTH[family.name]], 1 << 40),)
-    return (2,) if family.name in ("corners", "degdiam") else ()
+
+def _item_shape(family: Family) -> tuple[int, ...]:
+    width = row_width(family.answer_type)
+    return () if width is None or _has_cells(family) else (min(width, 1 << 40),)
+
+
+def row_width(kind: Type) -> int | None:
+    """The number of cells of an item, if the items are flat and have one length."""
+    match kind.structure:
+        case Items(Number() | Sign() | Label() | OneOf() | Word()):
+            return 1
+        case Items(Point(length) | Items(Number() | Sign() | Label() | OneOf(), length)):
+            return length
+        case Items(Record(parts)) if all(isinstance(part, (Number, OneOf)) for part in parts):
+            return len(parts)
+    return None

@@ -19,13 +19,14 @@ _FORMULA = (
     rf"(?:(?:sqrt|sin|cos|exp|log){_PARENTHESES}|{_PARENTHESES}(?= ?[*/^])"
     rf"|(?<=[-*/^]){_PARENTHESES}| [-+*/] |{_ATOM})++"
 )
-WRAPPER = r"(?:(?:np\.|numpy\.)?array|(?:torch\.)?tensor|frozenset|EdgeView)\("
+WRAPPER = r"(?:(?:np\.|numpy\.)?array|(?:torch\.)?tensor|frozenset|Edge(?:Data)?View)\("
 _TOKEN = re.compile(
     r"(?P<row>\[[-+0-9.eE/,\s]*+\]|\{[-+0-9.eE/,\s]*+\}|\([-+0-9.eE/\s]*+,[-+0-9.eE/,\s]*+\))"
     rf"|(?P<call>{WRAPPER}|Matrix\(\s*(?:\d+\s*,\s*\d+\s*,)?|Triad(?:Set)?\()"
     r"|(?P<option>dtype=[\w.]+)"
     rf"""|"(?P<string>[^"\n]*)"|'(?P<quoted>[^'\n]*)'|(?P<atom>{_FORMULA})|(?P<mark>[^\s])"""
 )
+_GAP_IN_ROW = re.compile(r"[0-9.]\s++(?=[-+.0-9])")
 _EMPTY_CELL = re.compile(r"[\[{(,]\s*,")
 
 
@@ -88,6 +89,10 @@ def load_lists(text: str, start: int = 0) -> tuple[list[Value], Callable[[int], 
     items: list[Value] = []
     offsets: dict[int, list[int]] = {}  # for each list near the top, where its items start
     stack: list[tuple[list[Value], str, int]] = []
+    commas: set[int] = set()  # the lists that have one
+    gaps: dict[int, int] = {}  # for a list, a place where only a space parts two cells
+    closed: list[Value] = []  # kept, so that no two lists share an id
+    previous: str | None = None
 
     def add(item: Value, offset: int) -> None:
         items.append(item)
@@ -97,6 +102,8 @@ def load_lists(text: str, start: int = 0) -> tuple[list[Value], Callable[[int], 
     for token in _TOKEN.finditer(text, start):
         kind, found, offset = token.lastgroup, token[0], token.start()
         if kind == "row":
+            if "," in found and (gap := _GAP_IN_ROW.search(found)):
+                raise _without_comma(text, offset + gap.end())
             add(found[1:-1].replace(",", " ").split(), offset)
         elif kind == "call" or found in _CLOSING:
             stack.append((items, found, offset))
@@ -106,17 +113,32 @@ def load_lists(text: str, start: int = 0) -> tuple[list[Value], Callable[[int], 
                 raise _stray(text, offset, f"`{found}` closes no bracket")
             inner, (items, opening, offset) = items, stack.pop()
             add(inner[0] if opening not in _CLOSING and len(inner) == 1 else inner, offset)
-        elif kind == "option" or found == "," or (found in ";:" and not stack):
-            continue
+            closed.append(inner)
+        elif found == ",":
+            commas.add(id(items))
+        elif kind == "option" or (found in ";:" and not stack):
+            pass
         elif kind == "mark" or not stack:
             raise _stray(text, offset, f"{show(found)} is not part of a list")
+        elif found.strip(".") == "":
+            raise _stray(text, offset, f"`{found}` stands for entries that were left out")
         else:
+            if kind == "atom" and previous == "atom":
+                gaps.setdefault(id(items), offset)
             add(token[kind or 0], offset)
+        previous = kind
+    for each in commas & gaps.keys():
+        raise _without_comma(text, gaps[each])
     if stack:
         raise _stray(text, stack[-1][2], f"`{stack[-1][1]}` is never closed")
     top = items[0] if len(items) == 1 and type(items[0]) is list else items
     starts = offsets.get(id(top)) or [start] * len(top)
     return top, lambda index: f"line {line_at(text, starts[index])} (entry {index + 1})"
+
+
+def _without_comma(text: str, offset: int) -> Malformed:
+    message = f"line {line_at(text, offset)}: a space parts two entries of a list that has commas"
+    return Malformed("ambiguous-layout", message, "write * in a product, and else a comma")
 
 
 def _stray(text: str, offset: int, fault: str) -> Malformed:

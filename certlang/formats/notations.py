@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from certlang.runtime.budget import charge
+from certlang.runtime.budget import charge, hold
 
 # A spreadsheet's #N/A or #DIV/0! is a broken cell: as a comment it would drop its row.
 _COMMENT = re.compile(r"#(?!N/A|NAME\?|[A-Z/0]+!).*")
@@ -23,8 +23,12 @@ _SPELLINGS = (
     ("D", r"(\.[0-9]++)D(?=[-+][0-9])", r"\1e"),  # Fortran
     ("\\", r"\\(?:begin|end)(?:\{[\w*|]*+\})++|\\hline|\\\\[ \t]*+$", ""),
     ("&", "&", " "),
+    ("|", r"^[ \t]*+\[-++(?:\+-++)*+\][ \t]*+$", ""),  # a rule between the blocks of a Sage matrix
     ("|", r"^[ \t]*+\|[-:| ]*+$", ""),  # the rule under the header of a Markdown table
 )
+_MATHEMATICA_PRODUCT = re.compile(r"(Sqrt\[[^\[\]\n]*+\](?= ++[0-9(S])|[0-9)](?= ++Sqrt\[)) ++")
+_WHOLE = r" *+(-?[0-9]{1,18}) *+"
+_RANGE = re.compile(rf"\[{_WHOLE}(?:,{_WHOLE})?\.\.{_WHOLE}\]")
 _ASSIGNED = re.compile(r"^[ \t]*+([A-Za-z_]\w*+)[ \t]*+:?=", re.MULTILINE)
 _KEYED = re.compile(r"""\s*+(?:\w++\s*+=\s*+)?(?=\{\s*+(?:[0-9]++|'[^'\n]*+')\s*+:)""")
 _PYTHON = re.compile(
@@ -52,11 +56,27 @@ def text_after(start: re.Match[str]) -> str:
 
 def respelled(text: str) -> str:
     """Numbers as NumPy, Mathematica and Fortran print them; tables of LaTeX and Markdown."""
+    if "Sqrt[" in text and "{" in text:
+        text = _MATHEMATICA_PRODUCT.sub(r"\1*", text)
+    if ".." in text:
+        text = _RANGE.sub(_range_members, text)
     for mark, pattern, plain in _SPELLINGS:
         if mark in text:
             charge(50 * len(text), "reading the file")
             text = re.sub(pattern, plain, text, flags=re.MULTILINE)
     return text
+
+
+def _range_members(found: re.Match[str]) -> str:
+    """GAP prints a list of consecutive integers as [ 1 .. 3 ] or [ 1, 3 .. 7 ]."""
+    first, last = int(found[1]), int(found[3])
+    step = int(found[2]) - first if found[2] else 1
+    if not step or (last - first) % step:
+        return found[0]
+    count = max((last - first) // step + 1, 0)
+    charge(300 * count, "reading a range")
+    hold(100 * count, "reading a range")
+    return str(list(range(first, first + count * step, step)))
 
 
 def as_json_object(text: str) -> str | None:

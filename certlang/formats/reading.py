@@ -9,7 +9,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from certlang.families.answers.structures import Label, Number, Word, cell_types
 from certlang.formats.snap import simplest
+from certlang.problems.answer_type import Size, Type
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.arrays import exact_array, exact_number, narrowed
@@ -35,10 +37,14 @@ class Decimal(str):
 class Reading:
     """`params` starts as the caller's, and gains those that the data fix."""
 
-    family: str
+    answer: Type
     params: dict[str, Value]
     snap: Fraction | None = None
     filename: str = ""
+    header: bool | None = None  # whether the first line names the columns, if the caller says so
+    doubtful_line: int | None = None  # a first line that was read as data, but may be a header
+    vertices: int | None = None  # their number, if the file of a graph states it
+    is_written: bool = False  # whether the answer holds decimals as they were written
     notes: list[str] = field(default_factory=list)
     inferred: list[str] = field(default_factory=list)
     is_open: bool = False  # whether the caller left parameters out, so that options may be set too
@@ -50,10 +56,36 @@ class Reading:
         if text not in self.notes:
             self.notes.append(text)
 
-    def given(self, name: str) -> int | None:
-        """A size parameter, if it is known. One that no file could fill is left to the family."""
-        value = self.params.get(name)
+    def given(self, size: Size) -> int | None:
+        """A size, if it is known. One that no file could fill is left to the family."""
+        value = self.params.get(size) if isinstance(size, str) else size
         return value if type(value) is int and 0 < value < 1 << 59 else None
+
+    def size(self, name: str) -> int | None:
+        """One of the sizes of the answer's type, if it is known."""
+        return self.given(getattr(self.answer, name))
+
+    def parameter(self, name: str) -> str:
+        """The parameter that gives a size which is left open, for hints."""
+        return str(getattr(self.answer, name))
+
+    def is_left_open(self, name: str) -> bool:
+        size = getattr(self.answer, name)
+        return isinstance(size, str) and size not in self.params
+
+    def fix_size(self, name: str, value: int) -> None:
+        if self.is_left_open(name):
+            self.fix(self.parameter(name), value)
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether a cell of the answer may be a name."""
+        return any(isinstance(cell, (Label, Word)) for cell in cell_types(self.answer))
+
+    @property
+    def has_fractions(self) -> bool:
+        cells = cell_types(self.answer)
+        return any(isinstance(cell, Number) and cell.kind != "integer" for cell in cells)
 
     def fix(self, name: str, value: Value) -> None:
         """Take a parameter from the data, unless the caller gave it."""

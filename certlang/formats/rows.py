@@ -21,6 +21,7 @@ from certlang.values.unfolded import charge_walk
 class Rows:
     """A list or an array of items. Cells stay as written, so that leading zeros are kept."""
 
+    is_bare = False  # if so, no cell stood in quotes, so nothing marks one as a name
     is_text = False  # if so, each item is a line, and cells have no types
 
     def __init__(

@@ -7,9 +7,11 @@ from itertools import compress
 
 import numpy as np
 
+from certlang.families.answers.objects import Colouring, Graph, Words
 from certlang.formats.notations import counts_up
 from certlang.formats.reading import NOT_FINITE, NUMBER, Reading
 from certlang.formats.rows import Rows
+from certlang.formats.separators import may_mark_thousands, unquoted, with_decimal_points
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.text import cut, show
@@ -19,7 +21,17 @@ _MOST_HEADING_LINES = 20
 _SIGNS = re.compile(r"[-+]+")
 MISSING = re.compile(r"n/?a|null|none|#.*", re.IGNORECASE)
 _WORD_COLUMNS = {"word", "words", "code", "codeword", "point", "points", "vector", "cap", "bits"}
-_WORD_COLUMNS |= {"colour", "color", "colours", "colors", "class", "block", "blocks"}
+_WORD_COLUMNS |= {
+    "colour",
+    "color",
+    "colours",
+    "colors",
+    "class",
+    "block",
+    "blocks",
+    "value",
+    "sign",
+}
 _SECOND_COLUMNS = _WORD_COLUMNS | {"target", "to", "dst", "v"}
 _REMARK_COLUMNS = {"norm", "norm2", "weight", "type", "orbit", "score"}
 _NUMBERED_NAME = re.compile(r"[a-z]+[0-9]+")
@@ -27,8 +39,8 @@ _STATEMENT = re.compile(r"\s*+[A-Za-z]++(?:\([0-9, ]*+\))? *+[<>]?= *+[0-9]{1,7}
 _ROW_LABEL = re.compile(
     r"[ \t]*+(?:[A-Za-z]++[ _]?)?([0-9]++)(?: ?[:=]|\) |\.(?= [\[({]| [^.]*+$))(.*)"
 )
-_INDEX_COLUMNS = {"", "id", "index", "idx", "no", "no.", "row", "unnamed: 0"}
-_LABELLED = ("degdiam", "covering", "mols", "schur")  # whose data may be names
+_PANDAS_INDEX = {"", "index", "level_0", "unnamed: 0"}  # of a filtered frame, it has gaps
+_INDEX_COLUMNS = _PANDAS_INDEX | {"id", "idx", "no", "no.", "row"}
 # Turns each digit into 0, each gap or sign into a space, and any other byte into x.
 _SHAPES = bytes(
     ord("0" if chr(byte) in "0123456789" else " " if chr(byte) in " \t+-" else "x")
@@ -45,7 +57,7 @@ def is_numeric(cell: str) -> bool:
 class Table(Rows):
     """The items are the lines that hold data, each with its cells parted by spaces."""
 
-    is_text = True
+    is_text = is_bare = True
     items: list[str]
 
     def __init__(self, text: str, reading: Reading) -> None:
@@ -56,7 +68,7 @@ class Table(Rows):
         reserve(4 * len(text) + 160 * count, "reading the lines")
         if "|" in text and "\n" in text.strip():
             text = text.replace("|", " ")
-        lines = text.replace('"', "").replace("'", "").split("\n")
+        lines = unquoted(text, reading).split("\n")
         is_filled = [bool(line.strip(" \t,;[]{}()\xa0\x0c\x1a")) for line in lines]
         self.lines = np.flatnonzero(is_filled) + 1
         super().__init__(list(compress(lines, is_filled)), reading, self._line)
@@ -65,7 +77,7 @@ class Table(Rows):
         self._cells: list[list[str]] | None = None
         self._drop_row_labels()
         self._skip_statements()
-        heading = self._take_heading()
+        heading = self._take_first_line() if reading.header else self._take_heading()
         if heading:
             self._drop_row_labels()
         top = self.items[0]
@@ -74,6 +86,8 @@ class Table(Rows):
             self._refuse_empty_column(heading[-1][1], top)
             self._name_columns(heading)
         self._refuse_empty_cells()
+        if reading.header is None and not self.header and self._may_number_columns():
+            reading.doubtful_line = int(self.lines[0])
 
     def _line(self, index: int) -> str:
         return f"line {self.lines[index]}"
@@ -84,7 +98,7 @@ class Table(Rows):
     def skip_count_line(self) -> None:
         """Remove a first line that is unlike the rows below it and gives their number."""
         first = self.first()
-        if len(self) < 5 or len(first) > 2 or str(len(self) - 1) not in first:
+        if self.header or len(self) < 5 or len(first) > 2 or str(len(self) - 1) not in first:
             return
         below = [line.split() for line in self.items[1:3]]
         is_word = len(below[0]) == 1 and len(below[0][0]) == len(below[1][0])
@@ -109,14 +123,25 @@ class Table(Rows):
         cells = self.cells()
         return min(map(len, cells)) > 1 and counts_up([row[0] for row in cells])
 
-    def has_column_numbers(self) -> bool:
+    def _may_number_columns(self) -> bool:
         """Whether the first row is like the header 0,1,2,... that pandas writes by default."""
         first = self.first()
-        return self.separator == "," and first[0] == "0" and counts_up(first) and len(self) > 1
+        is_csv = self.reading.filename.lower().endswith((".csv", ".tsv"))
+        is_parted = self.separator != " " or (len(first) == 1 and is_csv)
+        return is_parted and len(self) > 1 and self._numbers_columns(first)
+
+    @staticmethod
+    def _numbers_columns(cells: list[str]) -> bool:
+        return cells == list(map(str, range(len(cells))))
+
+    @property
+    def _is_colouring(self) -> bool:
+        """Then a column that counts the rows is data: the integers that are coloured."""
+        return isinstance(self.reading.answer, Colouring)
 
     def _drop_row_labels(self) -> None:
         """Such as `1:`, `2.` or `Block 3:`, if they count the rows."""
-        if len(self) < 2 or self.reading.family == "schur" or not _ROW_LABEL.match(self.items[0]):
+        if len(self) < 2 or self._is_colouring or not _ROW_LABEL.match(self.items[0]):
             return
         charge(1000 * len(self), "reading the lines")
         found = [_ROW_LABEL.match(line) for line in self.items]
@@ -133,10 +158,22 @@ class Table(Rows):
             self.reading.note(f"{self.where(index)} was taken as a title: {show(line.strip(), 60)}")
         self.skip(count)
 
+    def _take_first_line(self) -> list[tuple[int, str]]:
+        """The caller says that there is a header. It may stand below titles."""
+        heading = self._take_heading()
+        if heading and not (len(self) > 1 and self._numbers_columns(_loose_cells(self.items[0]))):
+            return heading
+        if len(self) == 1:
+            raise Malformed("empty-file", "the file holds a header, but no data")
+        heading.append((int(self.lines[0]), self.items[0]))
+        self.skip(1)
+        return heading
+
     def _take_heading(self) -> list[tuple[int, str]]:
         """Remove the titles and column names above the first row of numbers."""
         rows = [_loose_cells(line) for line in self.items[: _MOST_HEADING_LINES + 1]]
         start = next((i for i, row in enumerate(rows) if not _is_mostly_text(row)), None)
+        are_words = isinstance(self.reading.answer, (Words, Colouring)) or self.reading.has_labels
         if start is None:
             if len(rows) == 1 and rows[0][-1].lower() in _WORD_COLUMNS:
                 raise Malformed("empty-file", "the file holds a header, but no data")
@@ -144,7 +181,7 @@ class Table(Rows):
                 return []
             start = 1
         # A damaged first row must not pass for a title.
-        while start and any(_resembles_data(row, rows[start]) for row in rows[:start]):
+        while start and any(_resembles_data(row, rows[start], are_words) for row in rows[:start]):
             start -= 1
         if start == 0 and re.match(r"([,;\t])0(\1[0-9]+)*\s*$", self.items[0]) and len(self) > 1:
             start = int(rows[0] == list(map(str, range(len(rows[0])))))  # as pandas writes
@@ -155,6 +192,8 @@ class Table(Rows):
     def _part_cells(self) -> None:
         text = _without_brackets("\n".join(self.items))
         text = "\n".join([line.rstrip(" \t,;") for line in text.split("\n")])
+        self.thousands = may_mark_thousands(text.split("\n"))
+        text = with_decimal_points(text, self.reading)
         self.separator = next((mark for mark in ";,\t" if mark in text), " ")
         if self.separator == "\t" and not self._tabs_part_cells(text):
             self.separator = " "
@@ -225,14 +264,19 @@ class Table(Rows):
         """Whether a named column only numbers the rows, or holds remarks."""
         cells = [row[column] for row in self.cells()]
         name = self.header[column]
-        is_extra = name in _REMARK_COLUMNS or (name in _INDEX_COLUMNS and counts_up(cells))
-        if is_extra and self.reading.family != "schur":
+        is_index = name in _INDEX_COLUMNS and counts_up(cells) and name != "row"
+        if column == 0 and len(self.header) > 1:
+            is_index |= name in _PANDAS_INDEX or (name == "id" and not self.reading.has_labels)
+            is_index |= name == "row" and counts_up(cells) and not self.header[1].startswith("col")
+        if (is_index or name in _REMARK_COLUMNS) and not self._is_colouring:
             return True
+        if is_index and len(self.header) > 2:
+            return name in _PANDAS_INDEX
         charge(1000 * len(cells), "reading the columns")
         is_remark = not any(is_numeric(cell) or cell[0].isdigit() for cell in cells)
-        family = self.reading.family
-        is_past_pair = family in ("degdiam", "schur") and column > 1 and name not in _SECOND_COLUMNS
-        return is_remark and len(cells) > 1 and (is_past_pair or family not in _LABELLED)
+        are_pairs = isinstance(self.reading.answer, (Graph, Colouring))
+        is_past_pair = are_pairs and column > 1 and name not in _SECOND_COLUMNS
+        return is_remark and len(cells) > 1 and (is_past_pair or not self.reading.has_labels)
 
     def keep_columns(self, columns: list[int]) -> None:
         """Keep these columns, in this order. All rows have a cell for each name in the header."""
@@ -294,7 +338,7 @@ def _is_mostly_text(cells: list[str]) -> bool:
     return not is_numeric(cells[0]) and not cells[0][0].isdigit() and 2 * numeric < len(cells)
 
 
-def _resembles_data(cells: list[str], row: list[str]) -> bool:
+def _resembles_data(cells: list[str], row: list[str], are_words: bool) -> bool:
     """Whether a line of text could be a row like `row`, or a damaged one."""
     if all(MISSING.fullmatch(cell) for cell in cells):
         return True
@@ -302,6 +346,8 @@ def _resembles_data(cells: list[str], row: list[str]) -> bool:
         return False
     if len(cells) > 1:
         return any(map(is_numeric, cells)) or len(set(cells)) == 1
+    if cells[0].isalpha() and not are_words:
+        return False
     has_same_length = len(cells[0]) == len(row[0]) and cells[0].lower() not in _WORD_COLUMNS
     return (has_same_length and len(row[0]) > 1) or sum(map(str.isdigit, cells[0])) > 1
 

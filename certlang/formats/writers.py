@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -14,9 +15,11 @@ from typing import IO
 
 import numpy as np
 
-from certlang.families import BUILT_IN
+from certlang.families.answers.matrices import NumberedGraph
+from certlang.families.answers.objects import Blocks, Graph, Object, Scheme, Squares, Words
 from certlang.formats.atomic import replacing
-from certlang.formats.listing import WHAT, joined, parts
+from certlang.formats.listing import WHAT, joined, parts, row_width
+from certlang.problems.answer_type import Answer, Type
 from certlang.problems.family import Family
 from certlang.runtime.budget import off_the_clock, reserve
 from certlang.runtime.errors import Malformed
@@ -50,9 +53,12 @@ def write_chunks(chunks: Iterator[bytes], path: Path | None) -> None:
 
 
 def _chunks(family: Family, form: Form, to: str) -> Iterator[bytes]:
-    if family.name not in BUILT_IN and to != "json":
-        message = f"an answer to {family.name} can be written only as JSON"
-        raise Malformed("no-format", message, "use --to json")
+    kind = family.answer_type
+    if isinstance(form, Answer) and not isinstance(form.value, (list, tuple, frozenset)):
+        yield _one_value(family, form.value, to)
+        return
+    if to != "json" and not isinstance(kind, Object) and row_width(kind) is None:
+        raise _only_json(family)
     lead = b"[\n" if to == "json" else b""
     count = 0
     for count, part in enumerate(parts(family, form), 1):
@@ -61,16 +67,44 @@ def _chunks(family: Family, form: Form, to: str) -> Iterator[bytes]:
         if to == "json":
             yield lead + _json_items(part)
             lead = b",\n"
+        elif to == "txt":
+            yield _lines(part, " ", family)
         else:
-            yield _lines(part, "," if to == "csv" else " ", family)
+            yield (_header(kind, _rows(part, family)) if count == 1 else b"") + _lines(
+                part, ",", family
+            )
     if not count:
         yield b"[]\n"  # an empty file would pass for a failed export
     elif to == "json":
         yield b"\n]\n"
 
 
+def _one_value(family: Family, value: Value, to: str) -> bytes:
+    if callable(value):
+        raise Malformed("not-a-list", "the answer is a formula, so there is nothing to list")
+    if to != "json" and isinstance(value, dict):
+        raise _only_json(family)
+    return (json.dumps(jsonable(value)) if to == "json" else _cell(value)).encode() + b"\n"
+
+
+def _only_json(family: Family) -> Malformed:
+    message = f"an answer to {family.name} can be written only as JSON"
+    return Malformed("no-format", message, "use --to json")
+
+
+def _header(kind: Type, rows: Array) -> bytes:
+    """Names for the columns, so that a first row 0,1,2 cannot pass for their numbers."""
+    width = row_width(kind) if isinstance(kind, Blocks) else len(_flat(rows[:1].tolist()))
+    if isinstance(kind, Graph) and not isinstance(kind, NumberedGraph):
+        return b"source,target\n"
+    if width == 1:
+        return b"word\n" if isinstance(rows.flat[0], str) else b"value\n"
+    return ",".join(f"x{place + 1}" for place in range(width or 0)).encode() + b"\n"
+
+
 def _might_pass_for_generators(family: Family, form: Form, part: Array) -> bool:
-    if family.name != "trifference" or form.size() != len(part):
+    kind = family.answer_type
+    if not (isinstance(kind, Words) and kind.often_linear) or form.size() != len(part):
         return False
     from certlang.formats.layouts.words import may_generate
 
@@ -103,7 +137,7 @@ def _lines(part: Array, separator: str, family: Family) -> bytes:
 
 def _rows(part: Array, family: Family) -> Array:
     """A row for each line: squares stand below each other, and U, V and W side by side."""
-    if family.name == "mols":
+    if isinstance(family.answer_type, Squares):
         return part.reshape(-1, part.shape[-1])
     return part.reshape(len(part), part.size // len(part))
 
@@ -116,7 +150,7 @@ def _flat(item: Value) -> list[Value]:
 
 def _cell(entry: Value) -> str:
     if isinstance(entry, str):
-        if not entry.isalnum():
+        if not re.fullmatch(r"[^\W_]+|[-+0]+", entry):
             message = f"the label {show(entry)} cannot be written as a cell"
             raise Malformed("no-format", message, "use --to json")
         return entry
@@ -192,7 +226,7 @@ def _without_objects(array: Array, family: Family) -> Array:
         return array
     if any(isinstance(entry, (list, tuple)) for entry in array.flat):
         rows = [_flat(item) for item in array.tolist()]
-        if family.name != "matmul":
+        if not isinstance(family.answer_type, Scheme):
             message = "the items differ in length, so they do not make an array"
             raise Malformed("no-format", message, "use --to json")
         array = np.array(rows, object)

@@ -77,6 +77,12 @@ Size: TypeAlias = Any
 """A number; or the name of the parameter that gives it, while that is open; or None for any."""
 
 
+class Below(str):
+    """As a size, one less than the open parameter of this name."""
+
+    __slots__ = ()
+
+
 class Type(ABC):
     sizes: ClassVar[tuple[str, ...]] = ()  # the attributes that may name a parameter
 

@@ -229,6 +229,8 @@ class Items(Type):
     sizes = ("length",)
 
     def conform(self, value: Value, reading: Reading) -> Value:
+        if isinstance(value, str) and self._takes_digits(value, reading):
+            value = list(map(int, value))
         items = reading.each([self.item], items_of(value, self, reading, self.length))
         if not self.is_set:
             return items
@@ -236,6 +238,14 @@ class Items(Type):
         if len(members) < len(items):
             raise first_repeat(items, reading)
         return members
+
+    def _takes_digits(self, text: str, reading: Reading) -> bool:
+        """A string is a list of its digits, where no entry could have two."""
+        item = self.item
+        are_digits = isinstance(item, Number) and item.high is not None and item.high < 10
+        return (
+            are_digits and not (self.is_set or reading.strict) and text.isascii() and text.isdigit()
+        )
 
     def describe(self, plural: bool = False) -> str:
         count = "" if self.length in (None, 1) else f"{show(self.length)} "
@@ -359,3 +369,15 @@ class Formula(Type):
 
     def describe(self, plural: bool = False) -> str:
         return phrase("formula", plural, f" in {self.variable}")
+
+
+def cell_types(kind: Type) -> list[Type]:
+    """The types at the bottom of the nested lists."""
+    match kind.structure:
+        case Items(item):
+            return cell_types(item)
+        case Record(parts):
+            return [cell for part in parts for cell in cell_types(part)]
+        case Either(first, second) | Dictionary(first, second):
+            return cell_types(first) + cell_types(second)
+    return [kind.structure]

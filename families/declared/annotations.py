@@ -16,8 +16,8 @@ from certlang.families.answers.structures import (
     Word,
 )
 from certlang.families.declared.evaluation import Evaluation
-from certlang.problems.answer_type import Size, Type
-from certlang.syntax.tree import Binary, Display, Name, Node, Slice, Subscript
+from certlang.problems.answer_type import Below, Size, Type
+from certlang.syntax.tree import Binary, Constant, Display, Name, Node, Slice, Subscript
 from certlang.values.containers import make_set
 from certlang.values.text import show
 from certlang.values.types import Set, Value
@@ -48,12 +48,13 @@ _SHAPES = {
 }
 
 
-def type_of(node: Node, evaluation: Evaluation) -> Type:
+def type_of(node: Node, evaluation: Evaluation, unknown: frozenset[str] = frozenset()) -> Type:
+    """A size that is an `unknown` parameter becomes its name. One that needs it is left out."""
     fault = evaluation.definition.fault
     if isinstance(node, Name) and node.name in _PLAIN:
         return _PLAIN[node.name]
     if isinstance(node, Binary) and node.operator == "|":
-        return Either(type_of(node.left, evaluation), type_of(node.right, evaluation))
+        return Either(*(type_of(part, evaluation, unknown) for part in (node.left, node.right)))
     head = node.value if isinstance(node, Subscript) else node
     if isinstance(head, Name) and head.name in _SHAPES and not _is_rebound(head, evaluation):
         index = [node.index] if isinstance(node, Subscript) else []
@@ -61,12 +62,19 @@ def type_of(node: Node, evaluation: Evaluation) -> Type:
             raise fault("the parts of a type are separated by commas, not by colons", node)
         if index and isinstance(index[0], Display) and index[0].kind == "tuple":
             index = index[0].items
-        if (shape := _shape(head.name, index, evaluation)) is None:
+        if (shape := _shape(head.name, index, evaluation, unknown)) is None:
             raise fault(f"write this type as {_SHAPES[head.name]}", node)
         return shape
     if isinstance(head, Name) and not evaluation.definition.declares(head.name):
         known = ", ".join(dict.fromkeys([*_PLAIN, *_SHAPES]))
         raise fault(f"`{head.name}` is no type; there are {known}, a..b and {{a, b, ...}}", node)
+    if _needs(node, evaluation, unknown):
+        match node:
+            case Binary(_, "..", Name(name)):
+                return Number("integer", high=name)
+            case Binary(_, "..", Binary(Name(name), "-", Constant(1))):
+                return Number("integer", high=Below(name))
+        return INTEGER
     values = evaluation.value(node)
     if isinstance(values, range) and values.step == 1:
         return Number("integer", low=values.start, high=values.stop - 1)
@@ -76,17 +84,32 @@ def type_of(node: Node, evaluation: Evaluation) -> Type:
         return OneOf.of(values)
 
 
+def _needs(node: Node, evaluation: Evaluation, unknown: frozenset[str]) -> bool:
+    if not unknown:
+        return False
+    definition = evaluation.definition
+    code = definition.code(node)
+    codes = [code, *map(definition.code, definition.needs(code))]
+    return any(use.name in unknown for each in codes for use in each.uses)
+
+
 def _is_rebound(head: Name, evaluation: Evaluation) -> bool:
     """The names of objects are common words, which a file may use for values of its own."""
     return head.name in _OBJECTS and evaluation.definition.declares(head.name)
 
 
-def _shape(name: str, parts: list[Node], evaluation: Evaluation) -> Type | None:
+def _shape(
+    name: str, parts: list[Node], evaluation: Evaluation, unknown: frozenset[str]
+) -> Type | None:
     def inner(place: int) -> Type:
-        return type_of(parts[place], evaluation)
+        return type_of(parts[place], evaluation, unknown)
 
     def size(place: int) -> Size:
-        return _size(parts[place], evaluation) if place < len(parts) else None
+        if place >= len(parts):
+            return None
+        if _needs(part := parts[place], evaluation, unknown):
+            return part.name if isinstance(part, Name) and part.name in unknown else None
+        return _size(part, evaluation)
 
     match name, len(parts):
         case "list" | "set", 1 | 2:

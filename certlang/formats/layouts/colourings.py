@@ -54,6 +54,8 @@ def read_object(fields: dict[str, Value], reading: Reading) -> Value | None:
 def colouring(rows: Rows) -> Value:
     if not len(rows):
         return np.empty(0, np.int64)
+    if isinstance(rows, Table):
+        _skip_sizes(rows)
     words = rows.words()
     if words is not None and _is_word(words):
         return _word(words, rows)
@@ -80,6 +82,22 @@ def colouring(rows: Rows) -> Value:
     if 2 * len(distinct) > len(flat) or not rows.is_text:
         return _classes(rows)
     return _wrapped_colours(flat, [len(row) for row in cells], rows)
+
+
+def _skip_sizes(table: Table) -> None:
+    """A first line `N`, `N k` or `k N` above the N colours."""
+    if table.header or len(table) < 2 or len(first := table.first()) > 2:
+        return
+    cells = [cell for row in table.cells()[1:] for cell in row]
+    for colours in (cells, "".join(cells)):
+        count, used = len(colours), set(colours)
+        is_stated = (
+            str(count) in first and str(count) not in used and count >= max(2 * len(used), 4)
+        )
+        if is_stated and all(x.isdecimal() and len(x) < 19 and int(x) >= len(used) for x in first):
+            table.reading.note(f"{table.where(0)} was taken as the sizes of the colouring")
+            table.skip(1)
+            return
 
 
 def _wrapped_colours(flat: list[Value], widths: list[int], rows: Rows) -> Value:
@@ -112,7 +130,7 @@ def _are_groups(cells: list[str]) -> bool:
 
 def _word(pieces: list[str], rows: Rows) -> Array:
     is_digits = pieces[0][:1].isdigit()
-    k = rows.reading.given("k")
+    k = rows.reading.size("colours")
     symbols = "[^0-9]" if is_digits and (k is None or k < 10) else "[^0-9A-Za-z]"
     for index, piece in enumerate(pieces):
         if stray := re.search(symbols, piece):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from certlang.families.answers.objects import Vectors
 from certlang.formats.rows import Rows, ambiguous, refuse_if_wide
 from certlang.formats.table import Table
 from certlang.runtime.errors import Malformed
@@ -17,9 +18,9 @@ def grid_points(rows: Rows) -> Array:
         marks = rows.grid() if len(first) == len(rows) else None
     if marks is not None and marks.shape == (len(rows),) * 2 and np.isin(marks, (0, 1)).all():
         rows.reading.note("read a 1 in row x and column y, from the top left, as the point (x, y)")
-        rows.reading.fix("n", len(marks))
+        rows.reading.fix_size("side", len(marks))
         return np.argwhere(marks)
-    points, n = _pairs(rows), rows.reading.given("n")
+    points, n = _pairs(rows), rows.reading.size("side")
     rows.require_integers(points)
     if n is not None and points.size:
         if points.min() >= 1 and points.max() == n:
@@ -31,7 +32,7 @@ def grid_points(rows: Rows) -> Array:
 
 def plane_points(rows: Rows) -> Array:
     points = _pairs(rows)
-    if not rows.reading.is_open and not rows.reading.params.get("real"):
+    if not rows.reading.is_open and not rows.reading.has_fractions:
         rows.require_integers(points, "for coordinates off the grid, add real=True to the problem")
     return points
 
@@ -49,7 +50,7 @@ def point_matrix(rows: Rows, width: int | None) -> Array:
         return np.empty((0, width or 0), np.int64)
     if isinstance(rows, Table):
         rows.skip_count_line()
-        _skip_numbering(rows, width)
+        skip_numbering(rows, width)
     if not rows.is_text and not isinstance(rows.first(), list) and width:
         flat = rows.grid()  # JSON reads one bracketed line as a flat list
         if flat.ndim == 1 and width in (1, len(flat)):
@@ -57,17 +58,14 @@ def point_matrix(rows: Rows, width: int | None) -> Array:
     return rows.matrix("point")
 
 
-def _skip_numbering(table: Table, width: int | None) -> None:
+def skip_numbering(table: Table, width: int | None) -> None:
     first = table.first()
-    may_number = len(first) > 3 and len(table) > 8 and table.has_column_numbers()
-    if may_number and not any(first[-1] in row for row in table.cells()[1:]):
-        message = f"{table.where(0)} may number the columns, or be a point"
-        raise ambiguous(message, "put # before a header; or move the point down")
     if width is not None and len(first) == width + 1:
         table.skip_index_column()
-    elif width is None and len(table) > 8 and table.has_index_column():
+    elif width is None and len(table) > 3 and not table.header and table.has_index_column():
         message = "the first column counts the rows: it may be an index, or a coordinate"
-        raise ambiguous(message, f"give d={len(first) - 1} or d={len(first)}")
+        name = table.reading.parameter("length")
+        raise ambiguous(message, f"give {name}={len(first) - 1} or {name}={len(first)}")
 
 
 def of_width(points: Array, width: int | None, rows: Rows) -> Array:
@@ -75,13 +73,13 @@ def of_width(points: Array, width: int | None, rows: Rows) -> Array:
     if width is None:
         if is_column:
             message = "the file has one number on each line, which does not show the dimension"
-            raise ambiguous(message, "give it, as in d=3")
-        refuse_if_wide(points, "d")
+            raise ambiguous(message, f"give it, as in {rows.reading.parameter('length')}=3")
+        refuse_if_wide(points, rows.reading.parameter("length"))
     if width is None or points.shape[1] == width:
         return points
     if len(points) == width and points.shape[1] > 2 * width:
         return rows.by_columns(points)
-    if is_column and len(points) % width == 0 and rows.reading.family.startswith("kissing"):
+    if is_column and len(points) % width == 0 and isinstance(rows.reading.answer, Vectors):
         rows.reading.note(f"read each {width} numbers as a point")  # as in Sloane's tables
         return points.reshape(-1, width)
     found = counted(points.shape[1], "coordinate")

@@ -21,7 +21,7 @@ def blocks(rows: Rows) -> Value:
     if isinstance(rows, Table):
         rows.skip_count_line()
         _skip_parameters(rows)
-    is_wide = rows.reading.given("t") != 1  # or else a block may well be one label
+    is_wide = rows.reading.size("strength") != 1  # or else a block may well be one label
     if is_wide and (marks := rows.bit_matrix()) is not None:
         return _from_incidence(marks, rows)
     if is_wide:
@@ -34,7 +34,7 @@ def blocks(rows: Rows) -> Value:
         )
     if isinstance(found, np.ndarray) and found.size and _is_incidence(found):
         return _from_incidence(found, rows)
-    sizes, k = list(map(len, found)), rows.reading.given("k")
+    sizes, k = list(map(len, found)), rows.reading.size("size")
     if k is not None and max(sizes) > k:
         index = next(i for i, size in enumerate(sizes) if size > k)
         message = f"{rows.where(index)} has {sizes[index]} points, but a block has at most {k}"
@@ -46,8 +46,8 @@ def blocks(rows: Rows) -> Value:
 
 def _skip_parameters(table: Table) -> None:
     """A first line `v k t`, perhaps with the number of blocks, above blocks in rising order."""
-    first, t = table.first(), table.reading.given("t")
-    if len(table) < 4 or first[2:] not in ([str(t)], [str(t), str(len(table) - 1)]):
+    first, t = table.first(), table.reading.size("strength")
+    if table.header or len(table) < 4 or first[2:] not in ([str(t)], [str(t), str(len(table) - 1)]):
         return
     rest = table.cells()[1:]
     sizes = [str(len(set(chain.from_iterable(rest)))), str(max(map(len, rest)))]
@@ -67,7 +67,7 @@ def _with_words_split(rows: Rows) -> Rows:
         words, where = rows.first(), lambda index: f"{rows.where(0)}, word {index + 1}"
     if not words:
         return rows
-    if len(rows) == 1 and (min(map(len, words)) < 3 or rows.reading.given("k") == len(words)):
+    if len(rows) == 1 and (min(map(len, words)) < 3 or rows.reading.size("size") == len(words)):
         return rows  # one block
     charge(200 * sum(map(len, words)), "reading the blocks")
     if all(re.fullmatch(r"[0-9]++(?:-[0-9]++)++", word) for word in words):
@@ -80,7 +80,7 @@ def _with_words_split(rows: Rows) -> Rows:
 
 def _from_incidence(matrix: Array, rows: Rows) -> Value:
     """The blocks are the rows or the columns: whichever fit v and k, or else have one size."""
-    v, k = rows.reading.given("v"), rows.reading.given("k")
+    v, k = rows.reading.size("points"), rows.reading.size("size")
 
     def fit(blocks: Array) -> tuple[bool, ...]:
         sizes = blocks.sum(axis=1)
@@ -91,7 +91,7 @@ def _from_incidence(matrix: Array, rows: Rows) -> Value:
         raise ambiguous(message, "give the number of points, as v=...")
     side, matrix = ("column", matrix.T) if fit(matrix.T) > fit(matrix) else ("row", matrix)
     rows.reading.note(f"read an incidence matrix, with a {side} for each block")
-    rows.reading.fix("v", matrix.shape[1])
+    rows.reading.fix_size("points", matrix.shape[1])
     return [np.flatnonzero(row).tolist() for row in matrix]
 
 

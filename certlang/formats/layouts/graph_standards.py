@@ -1,4 +1,4 @@
-"""Graphs in DIMACS, and in McKay's graph6 and sparse6."""
+"""Graphs in DIMACS, GraphML and GML, and in McKay's graph6 and sparse6."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import re
 import numpy as np
 
 from certlang.formats.layouts.neighbours import (
-    require_all_joined,
+    state_vertices,
 )
 from certlang.formats.nested import line_at
 from certlang.formats.reading import Reading
@@ -16,9 +16,10 @@ from certlang.formats.table import Table
 from certlang.runtime.budget import charge, off_the_clock, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.text import counted, cut, show
-from certlang.values.types import Array
+from certlang.values.types import Array, Value
 
 _DIMACS = re.compile(r"^[ \t]*p[ \t]+[a-z]+[ \t]+([0-9]{1,18})[ \t]+([0-9]{1,18})[ \t]*$", re.M)
+_GML = re.compile(r"\s*+(?:(?:Creator|Version) .*\s*+)*+graph\s*+\[")
 _GRAPH6 = re.compile(r"(?:>>(?:graph|sparse)6<<)?(:?)([?-~]+)")
 
 
@@ -52,12 +53,46 @@ def dimacs(text: str, reading: Reading) -> Array | None:
         message = f"line {line} announces {counted(size, 'edge')}, but the file has {len(pairs):,}"
         raise Malformed("wrong-count", message, "the file may be cut short")
     base = int(not pairs.size or pairs.min() != 0)
-    require_all_joined(pairs, order, range(base, order + base))
+    state_vertices(reading, pairs, order, range(base, order + base))
     reading.note(f"read a DIMACS graph, with vertices counted from {base}")
     return pairs
 
 
+def markup(text: str, reading: Reading) -> list[Value] | None:
+    """The edges of a graph in GraphML or GML, as NetworkX, igraph and Sage write them."""
+    is_graphml = text.lstrip().startswith("<") and "<graphml" in text[:2000]
+    if not is_graphml and not _GML.match(text):
+        return None
+    name = "GraphML" if is_graphml else "GML"
+    if "<!ENTITY" in text:
+        raise Malformed("bad-graph", "the file declares entities of XML, which are not read")
+    charge(3000 * len(text), f"reading {name}")
+    reserve(100 * len(text), f"reading {name}")
+    with off_the_clock():
+        import networkx
+    try:
+        graph = (
+            networkx.parse_graphml(text.strip()) if is_graphml else networkx.parse_gml(text, "id")
+        )
+    except (networkx.NetworkXError, SyntaxError, ValueError, KeyError, TypeError) as error:
+        raise Malformed(
+            "bad-graph", f"this is no graph in {name}: {cut(str(error), 100)}"
+        ) from None
+    if graph.is_directed():
+        raise _directed(name)
+    pairs = list(graph.edges())
+    state_vertices(reading, pairs, len(graph), list(graph))
+    reading.note(f"read a graph in {name}")
+    return pairs
+
+
+def _directed(name: str) -> Malformed:
+    return Malformed("bad-graph", f"the graph in {name} is directed", "save an undirected graph")
+
+
 def graph6_lines(text: str) -> list[re.Match[str]]:
+    if re.match(r"\s*+(?:>>digraph6<<|&[?-~]++\s*+$)", text[:100_000], re.MULTILINE):
+        raise _directed("digraph6")
     lines = (line.strip() for line in re.findall(r"(?m)^[ \t]*+(?!#|```\w*$)\S.*", text[:200]))
     if not _GRAPH6.fullmatch(next(lines, "")):
         return []
@@ -93,6 +128,6 @@ def graph6(lines: list[re.Match[str]], key: str | None, reading: Reading) -> Arr
         message = f"{show(data, 30)} is not a graph in {name}: {cut(str(error), 100)}"
         raise Malformed("bad-graph6", message) from None
     pairs = np.array(list(graph.edges()), np.int64).reshape(-1, 2)
-    require_all_joined(pairs, order, range(order))
+    state_vertices(reading, pairs, order, range(order))
     reading.note(f"read a graph in {name}")
     return pairs

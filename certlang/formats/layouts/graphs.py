@@ -6,25 +6,27 @@ import re
 
 import numpy as np
 
-from certlang.formats.documents import json_rows
-from certlang.formats.layouts.graph_standards import dimacs, graph6, graph6_lines
+from certlang.formats.documents import json_rows, text_rows
+from certlang.formats.layouts.graph_standards import dimacs, graph6, graph6_lines, markup
 from certlang.formats.layouts.labels import labelled
 from certlang.formats.layouts.neighbours import (
     from_bare_lists,
     from_neighbours,
     neighbour_lines,
-    require_all_joined,
+    state_vertices,
 )
 from certlang.formats.notations import text_after, uncommented
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
 from certlang.formats.table import Table, is_numeric
+from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value
 
 _LINK = re.compile(r"(?<=[0-9])(?:-| ?(?:--|<->) ?)(?=[0-9])")
 _TITLES = re.compile(r"(?:[^:\n]*+\n){0,20}?(?=[ \t]*+[^\s:]++[ \t]*+:[ \t]*+\[?[0-9])")
+_EMPTY_LABEL = re.compile(r",\s*+(?:None|\{(?:'weight': 1(?:\.0)?)?\})(?=\s*+[)\]])")
 _COUNT_KEYS = ("nodes", "vertices", "n", "order", "num_nodes", "num_vertices")
 _HEADERS = ("source target", "src dst", "from to", "u v", "node1 node2", "vertex1 vertex2")
 
@@ -34,7 +36,12 @@ def read_text(text: str, key: str | None, reading: Reading) -> Value | None:
         return graph6(found, key, reading)
     if key is not None:
         return None
+    if (pairs := markup(text, reading)) is not None:
+        return pairs
     text = uncommented(text)
+    if _EMPTY_LABEL.search(text):
+        reading.note("the edges' labels are empty, and were not read")
+        return edges(text_rows(_EMPTY_LABEL.sub("", text), reading))
     if (pairs := dimacs(text, reading)) is not None:
         return pairs
     if "{}" in text or "{'weight': 1" in text:  # NetworkX ends each edge with its attributes
@@ -60,15 +67,17 @@ def read_object(fields: dict[str, Value], reading: Reading) -> Value | None:
     for name in ("graph6", "sparse6", "g6"):
         if isinstance(fields.get(name), str) and (lines := graph6_lines(fields[name])):
             return graph6(lines, None, reading)
+    if fields.get("directed") is True:
+        raise Malformed("bad-graph", "the graph is directed", "save an undirected graph")
     key = next((key for key in ("edges", "links") if isinstance(fields.get(key), list)), None)
     if key is not None:
         found = edges(json_rows(fields[key], "", key, reading))
         stated = next((fields[name] for name in _COUNT_KEYS if name in fields), None)
         count = len(stated) if isinstance(stated, list) else stated
         if type(count) is int:
-            require_all_joined(found, count)
+            state_vertices(reading, found, count)
         return found
-    if len(fields) > 1 and all(type(value) is list for value in fields.values()):
+    if len(fields) > 1 and all(type(value) in (list, dict) for value in fields.values()):
         lists = [[name, *map(str, others)] for name, others in fields.items()]
         if all(other in fields for others in lists for other in others):
             return from_neighbours(Rows(lists, reading, key_places(fields)))
@@ -83,7 +92,7 @@ def edges(rows: Rows) -> Value:
         _take_names(rows)
         if (order := _take_counts(rows)) is not None:
             pairs = edges(rows)
-            require_all_joined(pairs, order)
+            state_vertices(rows.reading, pairs, order)
             return pairs
     marks = rows.bit_matrix()
     found = marks if marks is not None and len(marks) == marks.shape[1] else labelled(rows)
@@ -95,6 +104,8 @@ def edges(rows: Rows) -> Value:
             rows.reading.note("read each column as an edge")
             return found.T
         if width == 2:
+            if rows.reading.doubtful_line is not None and _starts_with_an_edge(found, rows):
+                rows.reading.doubtful_line = None
             return _without_counts(found, rows) if rows.is_text and height > 2 else found
         if width == 3 and height > 3 and (found[:, 2] == 1).all():
             rows.reading.note("the third column gives each edge the weight 1")
@@ -107,6 +118,23 @@ def edges(rows: Rows) -> Value:
             hint = "give an edge as `u v`, or the neighbours of u as `u: v w ...`"
             raise Malformed("ragged-row", f"{message}, but an edge has 2", hint)
     return found
+
+
+def _starts_with_an_edge(pairs: Array, rows: Rows) -> bool:
+    """Many lists start with the edge 0,1. It is in doubt only where it would stand out."""
+    charge(200 * len(pairs), "reading the graph")
+    rest = np.sort(pairs[1:], axis=1)
+    if (rest == (0, 1)).all(axis=1).any():
+        return True
+    labels, degrees = np.unique(rest, return_counts=True)
+    if degrees.min() == degrees.max() > 1:
+        return False
+    listed = pairs.tolist()
+    has_room = 0 in labels and degrees[np.isin(labels, (0, 1))].max() < degrees.max()
+    if has_room or listed == sorted(listed):
+        rows.reading.note(f"{rows.where(0)} was read as an edge; --header would pass over it")
+        return True
+    return False
 
 
 def _take_names(table: Table) -> None:
@@ -126,7 +154,11 @@ def _take_names(table: Table) -> None:
 def _take_counts(table: Table) -> int | None:
     """The number of vertices, from a first line that is unlike the rest: `n`, `n m` or `n n m`."""
     first, rest = table.first(), len(table) - 1
-    if rest < 3 or not all(re.fullmatch("[1-9][0-9]{0,17}", cell) for cell in first):
+    if (
+        table.header
+        or rest < 3
+        or not all(re.fullmatch("[1-9][0-9]{0,17}", cell) for cell in first)
+    ):
         return None
     order, width = int(first[0]), len(table.items[1].split())
     if len(first) == 1:
@@ -151,7 +183,7 @@ def _labels_below(table: Table) -> int:
 def _without_counts(pairs: Array, rows: Rows) -> Array:
     """An edge list may start with its numbers of vertices and edges."""
     (order, size), rest = pairs[0], pairs[1:]
-    if size != len(rest) or (rest == size).any():
+    if rows.header or size != len(rest) or (rest == size).any():
         return pairs
     labels = np.unique(rest)
     if order < len(labels) or (order in labels and order != len(labels)):
@@ -162,7 +194,7 @@ def _without_counts(pairs: Array, rows: Rows) -> Array:
             "put # before a line of counts; or move the edge down",
         )
     rows.reading.note(f"{rows.where(0)} was taken as the numbers of vertices and edges")
-    require_all_joined(rest, int(order))
+    state_vertices(rows.reading, rest, int(order))
     return rest
 
 
@@ -172,5 +204,5 @@ def _from_matrix(matrix: Array, rows: Rows) -> Array:
         rows.require(matrix == matrix.T, matrix, "the entry {} differs from its mirror image")
     rows.reading.note("read an adjacency matrix")
     pairs = np.argwhere(np.triu(matrix + matrix.T, 1))
-    require_all_joined(pairs, len(matrix), range(len(matrix)))
+    state_vertices(rows.reading, pairs, len(matrix), range(len(matrix)))
     return pairs

@@ -5,14 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from certlang.formats.rows import Rows, ambiguous
+from certlang.formats.table import Table
 from certlang.runtime.errors import Malformed
 from certlang.values.types import Array
 
 
 def integers(rows: Rows) -> Array:
     """A set of integers, parted in any way. The equation holds for a shifted set too."""
-    n, marks = rows.reading.given("n"), rows.bit_matrix() if len(rows) == 1 else None
-    is_open = "n" not in rows.reading.params
+    n, marks = rows.reading.size("greatest"), rows.bit_matrix() if len(rows) == 1 else None
+    is_open = rows.reading.is_left_open("greatest")
     if marks is not None and (marks.size == n or (is_open and marks.size > 9)):
         rows.reading.note("read the bits as marking which of 1, 2, 3, ... are in the set")
         return np.flatnonzero(marks) + 1
@@ -27,13 +28,29 @@ def integers(rows: Rows) -> Array:
     return found
 
 
-def _integers(rows: Rows) -> Array:
-    if rows.is_text and len(rows.first()) > 1:
-        lines = rows.ragged()
-        is_indexed = all(len(line) == 2 and line[0] == i for i, line in enumerate(lines, 1))
-        if len(lines) > 2 and is_indexed:
+def flat_cells(table: Table, may_wrap: bool = False) -> list[str]:
+    """The cells of one list. Only a set may fill several rows and columns: a list has an order."""
+    if table.thousands is not None:
+        message = f"{table.thousands} may be one number, or several"
+        raise ambiguous(message, "write nothing between thousands, or a space after each comma")
+    lines = table.cells()
+    if len(lines) > 1 and {len(line) for line in lines} == {2} and table.has_index_column():
+        if may_wrap:
             message = "the first column counts the lines: it may be an index, or part of the set"
             raise ambiguous(message, "remove it, or put one number on each line")
+        if table.separator != "," or table.header:
+            table.skip_index_column()
+            lines = table.cells()
+    if not may_wrap and len(lines) > 1 and max(map(len, lines)) > 1:
+        message = f"the {len(lines):,} lines hold several cells each, so they are not one list"
+        raise ambiguous(message, "use one row or one column, with a point in decimals")
+    return [cell for line in lines for cell in line]
+
+
+def _integers(rows: Rows) -> Array:
+    if isinstance(rows, Table) and (len(rows.first()) > 1 or rows.separator == ","):
+        flat_cells(rows, may_wrap=True)
+        lines = rows.ragged()
         rows.require_integer_lists(lines)
         return Rows([number for line in lines for number in line], rows.reading).grid()
     grid = rows.grid()

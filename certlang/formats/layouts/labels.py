@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import chain
 
 import numpy as np
@@ -14,6 +15,7 @@ from certlang.values.text import show
 from certlang.values.types import List, Value
 
 INFINITY = {"inf", "infinity", "oo", "\N{INFINITY}"}
+_NAME = re.compile(r"[-+.*]?[\w%][-+.*/\w%]*")  # stray marks are no names
 
 
 def labelled(rows: Rows, allowed: frozenset[str] | set[str] = frozenset()) -> Value:
@@ -39,13 +41,15 @@ def labelled(rows: Rows, allowed: frozenset[str] | set[str] = frozenset()) -> Va
 
 
 def _has_names(rows: Rows, allowed: frozenset[str] | set[str]) -> bool:
-    if rows.is_text:
-        if not any(map(str.isalpha, set("".join(rows.items)))) and not allowed:
+    if rows.is_bare and (rows.is_text or _are_flat(rows.cells())):
+        if rows.is_text and not allowed and not re.search(r"[^\W\d]|%", "".join(rows.items)):
             return False
         labels = set(chain.from_iterable(rows.cells()))
         charge(1000 * len(labels), "reading labels")
         names = {label for label in labels if label.lower() in allowed or not is_numeric(label)}
-        return bool(names) and (names == labels or {name.lower() for name in names} <= allowed)
+        if {name.lower() for name in names} <= allowed:
+            return bool(names)
+        return names == labels and all(map(_NAME.fullmatch, names))
     for index, row in enumerate(rows.cells()):
         if type(row) is not list:
             raise Malformed("wrong-shape", f"{rows.where(index)} is not a list")
@@ -56,6 +60,10 @@ def _has_names(rows: Rows, allowed: frozenset[str] | set[str]) -> bool:
     charge(1000 * len(cells), "reading labels")
     names = {cell for cell in cells if type(cell) is str and not is_numeric(cell)}
     return bool(names) and not (int in kinds and any(map(MISSING.fullmatch, names)))
+
+
+def _are_flat(rows: list[Value]) -> bool:
+    return all(type(row) is list and list not in map(type, row) for row in rows)
 
 
 def _label(cell: Value, rows: Rows, index: int) -> Value:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from certlang.families.answers.matrices import NumberedGraph
 from certlang.formats.layouts.labels import labelled
 from certlang.formats.nested import line_at
 from certlang.formats.reading import Reading
@@ -43,7 +44,7 @@ def from_bare_lists(lists: Value, reading: Reading) -> Value | None:
         has_row_each = len(set(vertices)) == len(rows) and labels <= set(vertices)
         if has_row_each and (arcs == back or is_once):
             reading.note("read a list of neighbours for each vertex")
-            require_all_joined(pairs, len(vertices), vertices)
+            state_vertices(reading, pairs, len(vertices), vertices)
             return pairs
     return None
 
@@ -66,12 +67,17 @@ def from_neighbours(rows: Rows) -> Value:
         message = "each line may give a vertex with two neighbours, or the name of an edge"
         raise ambiguous(message, "give each edge as `u v`, with nothing in front")
     vertices = list(dict.fromkeys(label for row in lists for label in row))
-    require_all_joined(pairs, len(vertices), vertices)
+    state_vertices(rows.reading, pairs, len(vertices), vertices)
     return pairs
 
 
-def require_all_joined(pairs: Value, count: int, names: Sequence[Value] | None = None) -> None:
-    """An edge list cannot hold a vertex without neighbours, so such a graph is refuted here."""
+def state_vertices(
+    reading: Reading, pairs: Value, count: int, names: Sequence[Value] | None = None
+) -> None:
+    """A graph that is only its edges cannot hold a vertex without any, and is refuted here."""
+    reading.vertices = count
+    if isinstance(reading.answer, NumberedGraph):
+        return
     charge(200 * len(pairs), "reading the graph")
     if isinstance(pairs, np.ndarray):
         joined = set(np.unique(pairs[pairs[:, 0] != pairs[:, 1]]).tolist())

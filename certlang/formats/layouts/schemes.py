@@ -37,7 +37,7 @@ class _Layout(NamedTuple):
 
     def fits(self, reading: Reading) -> bool:
         """Whether it has those of n, m and p that the caller gave."""
-        wanted = map(reading.given, "nmp")
+        wanted = map(reading.size, "nmp")
         return all(size in (None, own) for size, own in zip(wanted, self.shape, strict=True))
 
 
@@ -136,7 +136,7 @@ def _from_paragraphs(table: Table) -> list[_Layout]:
 
 def _from_table(table: Array, reading: Reading) -> Iterator[_Layout]:
     """A row or a column for each product, with U, V and W one after another."""
-    n, m, p = map(reading.given, "nmp")
+    n, m, p = map(reading.size, "nmp")
     if n is None or m is None or p is None:
         message = "a table of coefficients does not show the sizes of the matrices"
         raise Malformed("bad-parameter", message, "give them, as in matmul(n=2, m=2, p=3)")

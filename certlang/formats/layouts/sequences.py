@@ -113,7 +113,7 @@ def _string(line: list[str], index: int, rows: Rows) -> str:
 
 def _chosen(lines: Sequence[Sized], may_wrap: bool, rows: Rows) -> Sequence[int]:
     """Which lines make up the sequence: all of them, or the one of length N."""
-    lengths, wanted = list(map(len, lines)), rows.reading.given("N")
+    lengths, wanted = list(map(len, lines)), rows.reading.size("length")
     if len(lines) == 1 or (may_wrap and (max(lengths) == 1 or sum(lengths) == wanted)):
         return range(len(lines))
     matches = [index for index, length in enumerate(lengths) if length == wanted]

@@ -49,7 +49,7 @@ def read_object(fields: dict[str, Value], reading: Reading) -> Value | None:
 def squares(rows: Rows) -> Value:
     if not len(rows):
         return List()
-    n = rows.reading.given("n")
+    n = rows.reading.size("order")
     rows = _with_words_split(_with_long_cells_split(rows))
     first = rows.first()
     if isinstance(first, list) and first and isinstance(first[0], list):

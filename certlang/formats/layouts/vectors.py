@@ -14,7 +14,7 @@ _ROUNDING = 1e-5  # what a float32 file may be off by, relative to its largest e
 
 
 def vectors(rows: Rows) -> Value:
-    dimension = rows.reading.given("d")
+    dimension = rows.reading.size("length")
     triangle = _from_triangle(rows)
     matrix = point_matrix(rows, dimension) if triangle is None else triangle
     is_named = triangle is not None or "gram" in rows.key.lower()
@@ -51,13 +51,13 @@ def _measure_rank(floats: Array, rows: Rows, is_named: bool, is_rounded: bool) -
     charge(count**3 // 4 + 100 * count**2, "finding the rank of the Gram matrix")
     values = np.linalg.eigvalsh(floats)[::-1]
     values /= np.abs(values).max()
-    rank = reading.given("d") or int((np.abs(values) > _ROUNDING).sum())
+    rank = reading.size("length") or int((np.abs(values) > _ROUNDING).sum())
     if rank == count and not is_named:
         raise ambiguous(
             f"the symmetric {count} by {count} matrix may hold vectors or their inner products",
             f'give d={count} to read vectors, or put the matrix under the JSON key "gram"',
         )
-    reading.fix("d", rank)
+    reading.fix_size("length", rank)
     miss = max(-values[-1], np.abs(values[rank:]).max(initial=0))
     if is_rounded and miss > 1e-13:  # less may be the error of this estimate
         reading.note(

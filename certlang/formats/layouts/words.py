@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from certlang.formats.infer import WIDTH
+from certlang.families.answers.objects import Words
 from certlang.formats.rows import Rows, ambiguous, common_length, refuse_if_wide
 from certlang.formats.table import Table
 from certlang.runtime.errors import Malformed
@@ -19,8 +19,8 @@ _GENERATOR_NAME = re.compile(r"generat|basis|^g(?:en)?(?![a-z0-9])", re.IGNORECA
 
 def words(rows: Rows) -> Array:
     reading = rows.reading
-    order = 3 if reading.family in ("capset", "trifference") else reading.given("q")
-    length = reading.given(WIDTH[reading.family])
+    order, length = reading.size("alphabet"), reading.size("length")
+    often_linear = isinstance(reading.answer, Words) and reading.answer.often_linear
     if not len(rows):
         return np.empty((0, length or 0), np.int64)
     if isinstance(rows, Table):
@@ -32,9 +32,9 @@ def words(rows: Rows) -> Array:
     if symbols.shape[1] == 1 and not rows.is_text and len(symbols) == length != 1:
         symbols = symbols.T  # a flat list is one word
     rows.require_integers(symbols)
-    if spelled is None and reading.family != "trifference":
+    if spelled is None and not often_linear:
         if length is None:
-            refuse_if_wide(symbols, WIDTH[reading.family])
+            refuse_if_wide(symbols, reading.parameter("length"))
         elif len(symbols) == length and symbols.shape[1] > 2 * length:
             symbols = rows.by_columns(symbols)
     if length is not None and symbols.shape[1] != length:
@@ -50,19 +50,16 @@ def words(rows: Rows) -> Array:
         raise Malformed("bad-digit", message, f"the symbols are the digits 0..{order - 1}")
     if order is not None and symbols.size:
         symbols = _from_zero(symbols, order, rows)
-    if reading.family == "trifference":
+    if often_linear and order == 3:
         _refuse_generators(symbols, rows, spelled is not None)
     return symbols
 
 
 def _skip_numbering(table: Table, order: int | None) -> None:
-    """Numbers of columns or rows are told from symbols by running past the alphabet."""
+    """Numbers of rows are told from symbols by running past the alphabet."""
     if order is None:
         return
-    if len(table.first()) > order and table.has_column_numbers():
-        table.reading.note(f"{table.where(0)} was taken as the numbers of the columns")
-        table.skip(1)
-    length = table.reading.given(WIDTH[table.reading.family])
+    length = table.reading.size("length")
     if len(table) > order and len(table.first()) != length:
         table.skip_index_column()
 
@@ -92,7 +89,7 @@ def _spelled_in_cells(rows: Rows, order: int | None, length: int | None) -> list
             return None
         raise ambiguous(
             f"{rows.where(0)} may hold several words, or one word in groups of digits",
-            f"give the length of a word in the problem, as {WIDTH[rows.reading.family]}=...",
+            f"give the length of a word in the problem, as {rows.reading.parameter('length')}=...",
         )
     cells, line_of = rows.cells(), rows.where
     if longest == 1 or not all(type(r) is list and set(map(type, r)) == {str} for r in cells):

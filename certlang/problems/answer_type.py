@@ -15,6 +15,7 @@ from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed, Stop
 from certlang.values.containers import listed, size_of
 from certlang.values.form import Form
+from certlang.values.packed import unpacked
 from certlang.values.points import Points, as_points
 from certlang.values.text import counted, show
 from certlang.values.types import Collection, List, Packed, Set, Stream, Value, kind_of
@@ -122,13 +123,21 @@ class Answer(Form):
     kind = "an answer"
 
     def __init__(self, value: Value) -> None:
-        self.value = value
+        self.stored = value  # which may be packed
+
+    @property
+    def value(self) -> Value:
+        return unpacked(self.stored)
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        self.stored = value
 
     def expand(self) -> Points:
         return as_points(self.value)
 
     def size(self) -> int:
-        return size_of(self.value)
+        return size_of(self.stored)
 
 
 def phrase(noun: str, plural: bool, rest: str = "") -> str:

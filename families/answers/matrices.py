@@ -11,6 +11,7 @@ from certlang.families.answers.structures import Items, Number, Sign, Word, firs
 from certlang.problems.answer_type import WHAT, Reading, Size, Type, items_of, phrase
 from certlang.runtime.budget import charge, hold
 from certlang.values.arrays import integer_array
+from certlang.values.packed import as_array
 from certlang.values.text import show
 from certlang.values.types import Array, List, Value, Vec, is_set
 
@@ -41,31 +42,35 @@ class SignMatrix(Object):
         return Items(Items(Sign(), self.columns), self.rows)
 
     def conform(self, value: Value, reading: Reading) -> Value:
+        return _rows(self.matrix(value, reading))
+
+    def matrix(self, value: Value, reading: Reading) -> Array:
         signs = None if reading.strict else _integer_matrix(value)
         is_whole = signs is not None and signs.shape == (self.rows, self.columns)
         if signs is not None and is_whole and (np.abs(signs) == 1).all():
-            return _rows(signs)
+            return signs
         rows = items_of(value, self, reading, self.rows)
         word, row = Word("+-", self.columns), Items(Sign(), self.columns)
         kinds = [word if reading.strict or isinstance(each, str) else row for each in rows]
-        return List(map(_sign_vector, reading.each(kinds, rows)))
+        rows = reading.each(kinds, rows)
+        hold(self.rows * self.columns, WHAT)
+        return np.array(list(map(_signs, rows)), np.int8).reshape(self.rows, self.columns)
 
     def describe(self, plural: bool = False) -> str:
         rows = f" of {self.rows} rows, each a list of {self.columns} signs or a word of + and -"
         return phrase("list", plural, rows)
 
 
-def _sign_vector(row: Value) -> Vec:
-    if isinstance(row, str):
-        charge(3000 + 30 * len(row), WHAT)
-        hold(8 * len(row), WHAT)
-        row = np.where(_codes([row]) == ord("+"), 1, -1).tolist()
-    return Vec(row)
+def _signs(row: Value) -> Value:
+    charge(2000, WHAT)
+    return np.where(_codes([row]) == ord("+"), 1, -1) if isinstance(row, str) else row
 
 
 def _integer_matrix(value: Value) -> Array | None:
     """A short cut past the reading of each entry, for what is plainly a matrix of integers."""
     matrix = integer_array(value) if type(value) is list else value
+    if (packed := as_array(value)) is not None and packed[1] == 1:
+        matrix = packed[0]
     if not isinstance(matrix, np.ndarray) or matrix.dtype.kind != "i" or matrix.ndim != 2:
         return None
     charge(3 * matrix.size, WHAT)
@@ -92,6 +97,9 @@ class NumberedGraph(Graph):
         return Word("01", self.order * (self.order - 1) // 2)
 
     def conform(self, value: Value, reading: Reading) -> Value:
+        return _rows(self.matrix(value, reading))
+
+    def matrix(self, value: Value, reading: Reading) -> Array:
         hold(self.order**2, WHAT)
         charge(10 * self.order**2, WHAT)
         matrix = np.zeros((self.order, self.order), np.int8)
@@ -101,11 +109,11 @@ class NumberedGraph(Graph):
             bits = _codes([self.word.conform(value, reading)]) - ord("0")
             matrix[~np.tri(self.order, dtype=bool)] = bits
         elif self._is_matrix(value, items):
-            return _rows(self._symmetric(value, items, reading))
+            return self._symmetric(value, items, reading)
         else:
             for u, v in self._edges(items, reading):
                 matrix[u, v] = 1
-        return _rows(matrix | matrix.T)
+        return matrix | matrix.T
 
     def _is_matrix(self, value: Value, items: Value) -> bool:
         """Of order 2, a matrix looks like two edges. Where both can be, they are one graph."""
@@ -118,7 +126,7 @@ class NumberedGraph(Graph):
         matrix = _integer_matrix(value)
         if matrix is None or matrix.shape[1] != self.order or (matrix >> 1).any():
             words = reading.each([Word("01", self.order)], items)
-            matrix = _codes(words).reshape(self.order, self.order) - ord("0")
+            matrix = _codes(words).reshape(self.order, self.order).astype(np.int8) - ord("0")
         for i, j in np.argwhere((matrix != matrix.T) | np.diag(matrix.diagonal() != 0))[
             :1
         ].tolist():

@@ -128,8 +128,8 @@ def test_certificates_and_compact_answers_are_told_from_data(check):
     assert check('{"product": [["0", "1"], ["0", "2"]]}', "capset(d=2)").objective == 4
 
 
-@pytest.mark.parametrize("content", ["0,5;0,25\n1;0\n0;1\n", "0,5 0,25\n1 0\n0 1\n"])
-def test_decimal_commas_are_refused(check, content):
+@pytest.mark.parametrize("content", ["0,5;0.25\n1;0\n0;1\n", "0,5 0,25\n1 0\n0 1\n"])
+def test_decimal_commas_among_other_marks_are_refused(check, content):
     verdict = check(content, "heilbronn")
     assert verdict.status == "malformed" and "line 1" in verdict.message
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import decimal
 import re
+from contextlib import suppress
 from string import ascii_lowercase
 
 import numpy as np
@@ -177,6 +178,14 @@ def _exact(item: Value, reading: Reading, is_bare: bool = False) -> Value:
     reading.is_written = True
     charge(300, _WHAT)
     if isinstance(item, list):
+        charge(200 * len(item), _WHAT)
+        kinds = set(map(type, item))
+        if kinds <= {int}:
+            return item
+        if kinds <= {int, Decimal} and reading.snap is None:
+            hold(120 * len(item), _WHAT)
+            with suppress(decimal.InvalidOperation):  # an exponent of many digits
+                return [x if type(x) is int else decimal.Decimal(x) for x in item]
         return List([_exact(part, reading, is_bare) for part in item])
     if isinstance(item, dict):
         return Dict({key: _exact(part, reading, is_bare) for key, part in item.items()})

@@ -106,6 +106,8 @@ def _with_or_without_header(
         _require_shape(read(target.reading(choices.snap, choices.filename, True)))
     except Malformed:
         return as_data
+    except Invalid:
+        pass  # a reader refutes a graph that has a lone vertex
     raise ambiguous(
         f"line {reading.doubtful_line} may be data, or may number the columns, as pandas does",
         "say which, with --no-header or --header",

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from certlang.algebra.unknowns import TraceEnded, Unknown
 from certlang.problems.answer_type import WHAT, AnswerStop, Reading, Size, Type, items_of, phrase
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge
@@ -58,7 +59,9 @@ class Number(Type):
     def _converted(self, value: Value, reading: Reading) -> Value:
         number = None if reading.strict else self._exact(value, reading)
         if isinstance(number, Irrational) and self.kind != "real":
-            number = number.as_rational() if hasattr(number, "as_rational") else None
+            from certlang.algebra.irrationals import as_rational
+
+            number = as_rational(number)
         if number is None or (self.kind == "integer" and not isinstance(number, int)):
             raise reading.wrong_type(self.describe(), value)
         return number
@@ -349,21 +352,17 @@ class Formula(Type):
         return lambda argument: self._value_at(function, argument)
 
     def _value_at(self, function: Callable[[Value], Value], argument: Value) -> Value:
-        from certlang.algebra.symbolic import Symbolic
-
         try:
             result = function(argument)
         except Malformed as stop:
-            if isinstance(argument, Symbolic):
-                raise Symbolic.untraceable() from None
+            if isinstance(argument, Unknown):
+                raise TraceEnded from None
             if stop.code not in ("division-by-zero", "domain"):
                 raise AnswerStop(stop) from None
             message = f"the formula has no value at {self.variable} = {show(argument)}: {stop}"
             refutation = Refutation("undefined", message, facts={self.variable: argument})
             raise AnswerStop(refutation.error()) from None
-        if isinstance(result, bool) or not isinstance(
-            result, (int, Fraction, Irrational, Symbolic)
-        ):
+        if isinstance(result, bool) or not isinstance(result, (int, Fraction, Irrational, Unknown)):
             raise AnswerStop(Reading("a value of the formula").wrong_type("a number", result))
         return result
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from certlang.problems.family import Claim, Family
 from certlang.problems.verdict import Verdict
 from certlang.prove import STOPS, as_stop, judge
 from certlang.runtime.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, Budget, Progress
-from certlang.runtime.errors import Malformed
+from certlang.runtime.caps import same_caps
+from certlang.runtime.errors import Malformed, Stop
 from certlang.sources import load
 from certlang.standing import standing
 from certlang.values.form import Form
@@ -30,26 +33,54 @@ def check(
     member: str | None = None,
     snap: Any = None,
     progress: Progress | None = None,
+    isolated: bool = False,
 ) -> Verdict:
     """Decide an answer exactly. Bad input is a verdict, never an exception.
 
     `source` is certificate text, a Path, a list or an array. `problem` is text such as
     "capset(d=8)" or an exam id, and is needed unless the source states it. `budget` is in
     seconds and `memory` in bytes. Without `rules`, everything is expanded. `member` picks a
-    member of an archive, and `snap` moves floats to the simplest rationals that near.
+    member of an archive, and `snap` moves floats to the simplest rationals that near. With
+    `isolated`, the work is done in a warm worker process, which is stopped at the hard caps.
     """
     try:
         allowance = make_budget(budget, memory, progress)
     except Malformed as stop:
         return Verdict.from_stop(stop)
-    return decide(lambda: load(source, problem, member, snap), allowance, rules)
+    if not isolated:
+        return decide(lambda: load(source, problem, member, snap), allowance, rules)
+    if isinstance(source, os.PathLike):  # the worker may have started in another folder
+        source = Path(source).absolute()
+    settings = {"memory": memory, "member": member, "snap": snap}
+    work = partial(_check_in_worker, source, portable(problem), budget, rules, **settings)
+    return isolated_verdict(work, allowance)
+
+
+def _check_in_worker(*args: Any, **settings: Any) -> Verdict:
+    from certlang.runtime.pool import progress_of_job
+
+    return check(*args, **settings, progress=progress_of_job())
+
+
+def portable(problem: Any) -> Any:
+    """A problem in a shape that can be sent to a worker."""
+    return problem.in_full() if isinstance(problem, Family) else problem
+
+
+def isolated_verdict(work: Callable[[], Verdict], allowance: Budget) -> Verdict:
+    from certlang.isolation import isolated
+
+    try:
+        return isolated(work, allowance.seconds, allowance.memory, allowance.progress)
+    except Stop as stop:
+        return Verdict.from_stop(stop)
 
 
 def decide(read: Callable[[], Claim], budget: Budget, rules: bool = True) -> Verdict:
     """The verdict on a claim, with how it stands, or with advice on its certificate."""
     verdict = judge(read, budget, rules)
     verdict.standing = standing(verdict)
-    if verdict.span is not None:
+    if verdict.span is not None and verdict.code != "clock":
         verdict.reword_when_read(partial(_advise, budget.seconds, budget.memory, rules))
     return verdict
 
@@ -57,7 +88,8 @@ def decide(read: Callable[[], Claim], budget: Budget, rules: bool = True) -> Ver
 def _advise(seconds: float, memory: int, rules: bool, verdict: Verdict) -> None:
     from certlang.advice import advise
 
-    advise(verdict, seconds, memory, rules)
+    with same_caps():
+        advise(verdict, seconds, memory, rules)
 
 
 def make_budget(seconds: float | None, memory: int, progress: Progress | None = None) -> Budget:

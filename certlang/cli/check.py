@@ -8,19 +8,24 @@ import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import NoReturn
 
 from certlang.api import decide
 from certlang.cli import options
 from certlang.cli.output import UsageError, print_verdict, report_failure
-from certlang.formats.files import open_members
+from certlang.cli.supervision import forget_steps, is_run_again, once
+from certlang.formats.files import Member, open_members
 from certlang.problems.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
-from certlang.runtime.errors import FamilyFault, Stop
-from certlang.sources import file_name, load_member
+from certlang.runtime.budget import Budget, hard_caps
+from certlang.runtime.caps import impose
+from certlang.runtime.errors import FamilyFault, Malformed, Stop
+from certlang.sources import load_member
 
 _POLL_SECONDS = 0.2
+
+Stamps = dict[str, tuple[int, int] | None]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,51 +69,87 @@ def _file_names(args: argparse.Namespace) -> list[str]:
 
 
 def _check_all(names: list[str], args: argparse.Namespace) -> int:
-    tally: Counter[str] = Counter()
-    many = len(names) > 1 or args.watch or names != args.files
-    for name in names:
-        for member, verdict in _verdicts(name, args):
-            place = f"{name}[{member}]" if member else options.shown_name(name)
-            if isinstance(verdict, Exception):
-                report_failure(verdict)
-                verdict = Verdict("error", message=f"internal error in certlang: {verdict!r}")
-            tally[verdict.status] += 1
-            if args.json:
-                origin = {"file": name, "member": member} if member else {"file": name}
-                print(json.dumps(verdict.to_json() | origin, ensure_ascii=False))
-            elif verdict.status != "error":
-                print(f"{place}: " if many or member else "", end="")
-                print_verdict(verdict, place, args.explain)
-            sys.stdout.flush()
+    is_batch = len(names) > 1 or args.watch or names != args.files
+    tally = Counter(status for name in names for status in _File(name, args, is_batch).check())
     if tally.total() > 1 and not args.json:
         print(", ".join(f"{tally[s]} {s}" for s in (*EXIT_CODES, "error") if tally[s]))
     return max(EXIT_CODES.get(status, BUG_EXIT_CODE) for status in tally)
 
 
-def _verdicts(name: str, args: argparse.Namespace) -> Iterator[tuple[str, Verdict | Exception]]:
-    """A verdict for the file, or for each member of it. A bug costs one, not the batch."""
-    source = options.source_of(name)
-    try:
-        members = open_members(source, args.member)
-    except Stop as stop:
-        yield "", Verdict.from_stop(stop)
-        return
-    for member in members:
-        read = partial(load_member, member, args.problem, args.snap, file_name(source))
+class _File:
+    """A file, or each member of it, checked in steps, so that a failure costs one verdict."""
+
+    def __init__(self, name: str, args: argparse.Namespace, is_batch: bool) -> None:
+        self.name, self.args, self.is_batch = name, args, is_batch
+        self.source: Path | bytes | None = None
+
+    def check(self) -> list[str]:
+        """Print the verdicts, and give their statuses."""
+        listed = once(self._list, partial(self._print, ""))
+        if isinstance(listed, str):
+            return [listed]
+        labels, kept = listed
+        self.source = kept or self.source
+        return [
+            once(partial(self._check_member, index, label), partial(self._print, label))
+            for index, label in enumerate(labels)
+        ]
+
+    @cached_property
+    def _members(self) -> list[Member]:
+        if self.source is None:
+            self.source = options.source_of(self.name, self.args)
+        with Budget(self.args.budget, self.args.memory):
+            return open_members(self.source, self.args.member)
+
+    def _list(self) -> tuple[list[str], Path | bytes | None] | str:
+        try:
+            labels = [member.label for member in self._members]
+        except (Stop, OSError) as error:
+            return self._print("", error)
+        # A pipe cannot be read again, should one member be stopped and others follow it.
+        return labels, self.source if len(labels) > 1 else None
+
+    def _check_member(self, index: int, label: str) -> str:
+        args = self.args
         outcome: Verdict | Exception
         try:
+            member, filename = self._members[index], Path(self.name).name
+            read = partial(load_member, member, args.problem, args.snap, filename)
             with options.budget_of(args) as budget:
                 outcome = decide(read, budget, not args.no_rules)
         except Exception as error:
             outcome = error
-        yield member.label, outcome
+        return self._print(label, outcome)
+
+    def _print(self, label: str, outcome: Verdict | Exception) -> str:
+        place = f"{self.name}[{label}]" if label else options.shown_name(self.name)
+        verdict = _as_verdict(outcome)
+        if self.args.json:
+            origin = {"file": self.name, "member": label} if label else {"file": self.name}
+            print(json.dumps(verdict.to_json() | origin, ensure_ascii=False))
+        elif verdict.status != "error":
+            prefix = f"{place}: " if self.is_batch or label else ""
+            print_verdict(verdict, place, self.args.explain, prefix=prefix)
+        sys.stdout.flush()
+        return verdict.status
+
+
+def _as_verdict(outcome: Verdict | Exception) -> Verdict:
+    if isinstance(outcome, OSError):
+        outcome = Malformed("unreadable", f"cannot read the file: {outcome.strerror or outcome}")
+    if isinstance(outcome, Stop):
+        return Verdict.from_stop(outcome)
+    if isinstance(outcome, Exception):
+        report_failure(outcome)
+        return Verdict("error", message=f"internal error in certlang: {outcome!r}")
+    return outcome
 
 
 def _watch(args: argparse.Namespace) -> int:
     """Polls, which works on every file system and survives editors that save by renaming."""
-    print("watching for changes; Ctrl-C stops", file=sys.stderr, flush=True)
-    known: Mapping[str, object] = {}
-    while True:
+
+    def poll() -> tuple[Stamps, list[str], bool]:
         names = _file_names(args)
         families = [
             name
@@ -117,16 +158,29 @@ def _watch(args: argparse.Namespace) -> int:
         ]
         stamps = {name: _stamp(name) for name in names + families}
         changed = {name for name in stamps if name not in known or known[name] != stamps[name]}
-        known = stamps
+        if changed.isdisjoint(families):
+            return stamps, [name for name in names if name in changed], False
+        return stamps, names, True
+
+    def give_up(cause: Exception) -> NoReturn:
+        raise cause
+
+    if not is_run_again():
+        print("watching for changes; Ctrl-C stops", file=sys.stderr, flush=True)
+    known: Stamps = {}
+    is_first = True
+    while True:
+        forget_steps()
+        impose(hard_caps(args.budget, args.memory))
+        known, names, has_new_families = once(poll, give_up)
         try:
-            if not changed.isdisjoint(families):
+            if has_new_families or is_first:
                 options.load_families(args)
-            else:
-                names = [name for name in names if name in changed]
             if names:
                 _check_all(names, args)
         except FamilyFault as fault:
             report_failure(fault)
+        is_first = False
         time.sleep(_POLL_SECONDS)
 
 

@@ -43,10 +43,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options.load_families(args)
-    text = options.read_text("-") if args.expression == "-" else args.expression
+    text = options.read_text("-", args) if args.expression == "-" else args.expression
     try:
         with options.budget_of(args) as budget, budget:
-            before = _bindings_of(options.read_text(args.file)) if args.file else ""
+            before = _bindings_of(options.read_text(args.file, args)) if args.file else ""
             shown = _value_text(_value(before + _with_answer(text, bool(before)), args), args.all)
     except Stop as stop:
         return report_failure(stop, args.file or "")

@@ -5,10 +5,12 @@ from __future__ import annotations
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 from certlang.cli import options
 from certlang.cli.output import UsageError, report_failure
+from certlang.cli.supervision import once
 from certlang.editor.formatting import formatted
 from certlang.formats.atomic import replacing
 
@@ -26,15 +28,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    status = 0
-    for name in [file for given in args.files for file in _files(given)]:
+    names = [file for given in args.files for file in _files(given)]
+    return max(_format_or_report(name, args) for name in names)
+
+
+def _format_or_report(name: str, args: argparse.Namespace) -> int:
+    """One bad file does not stop the others."""
+    report = partial(report_failure, filename=options.shown_name(name))
+
+    def work() -> int:
         try:
-            status = max(status, _format(name, args))
+            return _format(name, args)
         except BrokenPipeError:
             raise
-        except Exception as error:  # one bad file does not stop the others
-            status = max(status, report_failure(error, options.shown_name(name)))
-    return status
+        except Exception as error:
+            return report(error)
+
+    return once(work, report)
 
 
 def _files(name: str) -> list[str]:

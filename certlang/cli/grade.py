@@ -12,7 +12,7 @@ from certlang.cli import options
 from certlang.cli.output import UsageError
 from certlang.families import declared
 from certlang.formats.atomic import replacing
-from certlang.models.batch import grade_lines, user_families
+from certlang.models.batch import grade_lines
 from certlang.models.cases import named_case
 from certlang.models.replies.locate import STYLES
 from certlang.models.results import Options
@@ -56,14 +56,13 @@ def grading_options(args: argparse.Namespace) -> Options:
             declared.add_path(path)
     options.load_families(args)
     problem = args.problem and named_case(args.problem).text
-    families = tuple(user_families().values())
     cuts = args.no_feedback, args.until_timeout
-    return Options(args.budget, args.memory, problem, args.style, *cuts, families=families)
+    return Options(args.budget, args.memory, problem, args.style, *cuts)
 
 
 def run(args: argparse.Namespace) -> int:
     settings = grading_options(args)
-    lines = [line for source in args.sources for line in read_lines(source)]
+    lines = [line for source in args.sources for line in read_lines(source, args.memory)]
     if args.output and args.output.exists() and any(map(args.output.samefile, args.sources)):
         raise UsageError(f"{args.output} is being read; write the results to another file")
     statuses: Counter[str] = Counter()

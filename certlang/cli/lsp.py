@@ -6,7 +6,6 @@ import argparse
 
 from certlang.cli import options
 from certlang.runtime.extras import require
-from certlang.runtime.jit import compiler
 
 _SECONDS = 2  # for each check while typing
 
@@ -23,6 +22,5 @@ def run(args: argparse.Namespace) -> int:
     from certlang.editor.server import serve
 
     options.load_families(args)
-    compiler.short_lived = False
     serve(args.budget, args.memory)
     return 0

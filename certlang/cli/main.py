@@ -7,9 +7,13 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 
 from certlang import __version__
+from certlang.cli.supervision import INTERRUPTED, supervise
+from certlang.runtime.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, hard_caps
+from certlang.runtime.caps import impose
 
 COMMANDS = {
     "check": "prove or refute certificates and data files",
@@ -33,12 +37,21 @@ COMMANDS = {
     "grade": "judge stored replies",
     "report": "turn graded replies into scores and a web page",
 }
-_INTERRUPTED = 130
+# These last as long as they are needed, and hand untrusted text to workers of their own.
+_WITH_WORKERS = ("run", "grade", "report", "lsp", "mcp")
 _BROKEN_PIPE = 141
 
 
 def start() -> None:
     """The entry point of a fresh process, which may take short cuts that a library may not."""
+    _prepare_process()
+    argv = sys.argv[1:]
+    if argv and argv[0] in COMMANDS and argv[0] not in _WITH_WORKERS:
+        sys.exit(supervise(partial(_whole_process, argv), _report))
+    sys.exit(_whole_process(argv))
+
+
+def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # kernels bring their own threads
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by the caller, as with `>&-`
@@ -47,9 +60,19 @@ def start() -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.unraisablehook = _keep_interrupt
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    status = main(sys.argv[1:])
-    gc.freeze()  # nor need they be visited at exit
-    sys.exit(status)
+
+
+def _whole_process(argv: Sequence[str]) -> int:
+    _prepare_process()
+    status = main(argv)
+    gc.freeze()  # nor need those objects be visited at exit
+    return status
+
+
+def _report(error: Exception) -> int:
+    from certlang.cli.output import report_failure
+
+    return report_failure(error)
 
 
 def _keep_interrupt(unraisable: sys.UnraisableHookArgs) -> None:
@@ -57,7 +80,7 @@ def _keep_interrupt(unraisable: sys.UnraisableHookArgs) -> None:
     if unraisable.exc_type is KeyboardInterrupt:
         sys.stdout.flush()
         print("\ninterrupted", file=sys.stderr, flush=True)
-        os._exit(_INTERRUPTED)
+        os._exit(INTERRUPTED)
     sys.__unraisablehook__(unraisable)
 
 
@@ -68,14 +91,12 @@ def main(argv: Sequence[str]) -> int:
         return status
     except KeyboardInterrupt:
         print("\ninterrupted", file=sys.stderr)
-        return _INTERRUPTED
+        return INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     except Exception as error:
-        from certlang.cli.output import report_failure
-
-        return report_failure(error)
+        return _report(error)
 
 
 def _dispatch(argv: Sequence[str]) -> int:
@@ -88,6 +109,8 @@ def _dispatch(argv: Sequence[str]) -> int:
     from certlang.runtime.jit import compiler  # NumPy loads only after `start` has set its threads
 
     compiler.announce, compiler.short_lived = _announce_compiling, True
+    allowance = getattr(args, "budget", None), getattr(args, "memory", None)
+    impose(hard_caps(allowance[0] or DEFAULT_SECONDS, allowance[1] or DEFAULT_MEMORY))
     return int(command.run(args))
 
 

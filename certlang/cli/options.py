@@ -78,13 +78,18 @@ def load_families(args: argparse.Namespace) -> None:
         add_path(path)
 
 
-def source_of(name: str) -> Path | bytes:
-    """The file of this name, or the bytes of standard input for `-`."""
-    if name != "-":
-        return Path(name)
+def source_of(name: str, args: argparse.Namespace | None = None) -> Path | bytes:
+    """The file of this name. A pipe, or standard input for `-`, is read within the allowance."""
+    path = Path(name)
+    if name != "-" and (os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)):
+        return path
     from certlang.formats.files import drain
 
-    return drain(sys.stdin.buffer, "reading standard input")
+    with Budget(getattr(args, "budget", DEFAULT_SECONDS), getattr(args, "memory", DEFAULT_MEMORY)):
+        if name == "-":
+            return drain(sys.stdin.buffer, "reading standard input")
+        with path.open("rb") as stream:
+            return drain(stream, "reading the file")
 
 
 def shown_name(name: str) -> str:
@@ -106,8 +111,8 @@ def files_below(folder: str, *suffixes: str) -> list[str]:
     return list(map(str, sorted(found)))
 
 
-def read_text(name: str) -> str:
-    source = source_of(name)
+def read_text(name: str, args: argparse.Namespace | None = None) -> str:
+    source = source_of(name, args)
     try:
         return (source if isinstance(source, bytes) else source.read_bytes()).decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -128,7 +133,7 @@ def opened_answer(args: argparse.Namespace) -> Iterator[tuple[Family, Form]]:
     from certlang.api import opened
 
     load_families(args)
-    source = source_of(args.file)
+    source = source_of(args.file, args)
     with (
         budget_of(args) as budget,
         opened(source, args.problem, budget, args.member, args.snap) as both,

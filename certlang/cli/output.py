@@ -12,6 +12,7 @@ from typing import Any, TextIO
 
 from certlang.problems.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
 from certlang.runtime.budget import Progress
+from certlang.runtime.processes import WorkerDied
 
 _QUIET_SECONDS = 0.7
 _REDRAW_SECONDS = 0.1
@@ -31,13 +32,17 @@ def json_text(value: Any) -> str:
 
 
 def print_verdict(
-    verdict: Verdict, filename: str = "", explain: bool = False, stream: TextIO | None = None
+    verdict: Verdict,
+    filename: str = "",
+    explain: bool = False,
+    stream: TextIO | None = None,
+    prefix: str = "",
 ) -> int:
     """Print a verdict for a person, and give its exit code."""
     from certlang.render import verdict_text
 
     stream = stream or sys.stdout
-    print(verdict_text(verdict, filename, explain, in_colour(stream)), file=stream)
+    print(prefix + verdict_text(verdict, filename, explain, in_colour(stream)), file=stream)
     return EXIT_CODES[verdict.status]
 
 
@@ -77,6 +82,9 @@ def report_failure(error: Exception, filename: str = "") -> int:
         return EXIT_CODES["malformed"]
     import traceback
 
-    traceback.print_exception(error)
+    if isinstance(error, WorkerDied):
+        print(f"Error: {error}", file=sys.stderr)
+    else:
+        traceback.print_exception(error)
     print("This is a bug in certlang, and says nothing about the answer.", file=sys.stderr)
     return BUG_EXIT_CODE

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(f"the name of a picture ends in .svg or .png, but it is {args.output}")
     require("matplotlib", "plot")  # before a check that may be long
     load_families(args)
-    source = source_of(args.file)
+    source = source_of(args.file, args)
     with budget_of(args) as budget:
         verdict = decide(lambda: load(source, args.problem, args.member, args.snap), budget)
     status = print_verdict(verdict, args.file)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import argparse
 import json
 import sys
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from certlang.cli import options
 from certlang.cli.output import UsageError, json_text
 from certlang.exam.verify import VARIANTS, verify
-from certlang.values.text import json_fault, jsonable
+from certlang.runtime.budget import Budget
+from certlang.values.text import cut, json_fault, jsonable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options.load_families(args)
-    long_integers = args.family is not None and args.family not in VARIANTS
     try:
-        answer = _parse(options.read_text(args.answer), args.answer, long_integers)
+        answer = _parse(options.read_text(args.answer), args.answer, args.family)
     except RecursionError:
         answer = None  # too deep to be an answer to anything
     report = _by_family(args, answer) if args.call_id is None else _by_id(args.call_id, answer)
@@ -34,10 +35,13 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _parse(text: str, what: str, long_integers: bool = False) -> Any:
-    """The exam refuses integers of over 4,300 digits, but some olympiad answers are longer."""
+def _parse(text: str, what: str, family: str | None) -> Any:
+    """The exam's own variants read numbers as Python does. All other problems read them exactly."""
     try:
-        return json.loads(text, parse_int=_long_integer if long_integers else None)
+        if family is None or family in VARIANTS:
+            return json.loads(text)
+        with Budget():
+            return json.loads(text, parse_int=_long_integer, parse_float=_decimal)
     except ValueError as error:
         raise UsageError(f"{what} is not JSON: {json_fault(error)}") from None
 
@@ -46,6 +50,13 @@ def _long_integer(digits: str) -> int:
     from certlang.syntax.literals import signed_value
 
     return int(signed_value(digits))
+
+
+def _decimal(text: str) -> Decimal:
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        raise ValueError(f"the exponent of {cut(text)} is too large") from None
 
 
 def _by_id(call_id: str, answer: Any) -> dict[str, Any]:
@@ -58,7 +69,7 @@ def _by_id(call_id: str, answer: Any) -> dict[str, Any]:
 
 
 def _by_family(args: argparse.Namespace, answer: Any) -> dict[str, Any]:
-    params = _parse(args.params or "{}", "--params")
+    params = _parse(args.params or "{}", "--params", args.family)
     if not isinstance(params, dict):
         raise UsageError("--params must be a JSON object")
     verdict = verify(args.family, params, answer)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
+from threading import Event
 from typing import Literal, NamedTuple
 
 from certlang.api import check
 from certlang.editor.formatting import is_family_text
 from certlang.families.declared.reading import Definition
-from certlang.runtime.budget import Progress
-from certlang.runtime.errors import FamilyFault, Span
+from certlang.isolation import isolated
+from certlang.problems.verdict import Verdict
+from certlang.runtime.errors import FamilyFault, Span, Undecided
 from certlang.syntax.tokens import NEXT_TOKEN
 from certlang.values.text import cut, number_text
 
@@ -21,12 +24,22 @@ class Finding(NamedTuple):
 
 
 def findings(
-    text: str, filename: str, seconds: float, memory: int, progress: Progress
+    text: str, filename: str, seconds: float, memory: int, abandoned: Event | None = None
 ) -> list[Finding]:
+    """The text is run in a worker, under hard caps."""
     first = NEXT_TOKEN(text)
     if first is None or first.lastgroup == "END":
         return []
     opening = Span(text, *first.span(str(first.lastgroup)))
+    try:
+        work = partial(_findings, opening, filename, seconds, memory)
+        return isolated(work, seconds, memory, abandoned=abandoned)
+    except Undecided as stop:
+        return _of_verdict(Verdict.from_stop(stop), opening)
+
+
+def _findings(opening: Span, filename: str, seconds: float, memory: int) -> list[Finding]:
+    text = opening.text
     if is_family_text(text, filename):
         try:
             Definition(text, filename).check_names()
@@ -35,7 +48,10 @@ def findings(
         return []
     if text.startswith("\ufeff"):  # a check would drop it, and every place would move
         text = " " + text[1:]
-    verdict = check(text, budget=seconds, memory=memory, progress=progress)
+    return _of_verdict(check(text, budget=seconds, memory=memory), opening)
+
+
+def _of_verdict(verdict: Verdict, opening: Span) -> list[Finding]:
     if verdict.valid:
         objective = verdict.objective
         tail = "" if objective is None else f", objective {cut(number_text(objective), 200)}"

@@ -9,6 +9,7 @@ import sys
 from bisect import bisect_right
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate
 from threading import Event
 
@@ -20,9 +21,12 @@ from certlang import __version__
 from certlang.editor import names
 from certlang.editor.findings import findings
 from certlang.editor.formatting import formatted
+from certlang.isolation import isolated
 from certlang.runtime.errors import Stop
+from certlang.runtime.pool import Abandoned
 
 _PAUSE_SECONDS = 0.15  # a check starts once the typing has paused for this long
+_GRACE_SECONDS = 0.5
 _KINDS = {
     "keyword": lsp.CompletionItemKind.Keyword,
     "function": lsp.CompletionItemKind.Function,
@@ -30,10 +34,6 @@ _KINDS = {
     "family": lsp.CompletionItemKind.Class,
     "parameter": lsp.CompletionItemKind.Field,
 }
-
-
-class _Outdated(Exception):
-    """Ends the check of a text that has since been changed or closed."""
 
 
 class _Text:
@@ -64,14 +64,16 @@ class Server(LanguageServer):
         super().__init__("certlang", __version__, lsp.TextDocumentSyncKind.Full)
         self.allowance = seconds, memory
         self.checker = ThreadPoolExecutor(1)  # so that a check never holds up a request
-        self.outdated: dict[str, Event] = {}
+        self.checks: dict[str, Event] = {}  # the latest for each text; setting one stops it
+        self.under_way: set[Event] = set()
 
     def text(self, uri: str) -> _Text:
         return _Text(self.workspace.get_text_document(uri).source, self.workspace.position_codec)
 
     def drop_check(self, uri: str) -> None:
-        if uri in self.outdated:
-            self.outdated.pop(uri).set()
+        """A check that is about to end is left to do so, since that keeps its worker warm."""
+        if uri in self.checks:
+            asyncio.get_running_loop().call_later(_GRACE_SECONDS, self.checks.pop(uri).set)
 
 
 def serve(seconds: float, memory: int) -> None:
@@ -87,8 +89,8 @@ def serve(seconds: float, memory: int) -> None:
         # pygls closes the stream when the client leaves, so it gets one of its own.
         server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     finally:
-        for uri in list(server.outdated):
-            server.drop_check(uri)
+        for abandoned in list(server.under_way):
+            abandoned.set()
         server.checker.shutdown(cancel_futures=True)
 
 
@@ -107,17 +109,19 @@ def _closed(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
 
 async def _publish(server: Server, uri: str, pause: float) -> None:
     server.drop_check(uri)
-    outdated = server.outdated[uri] = Event()
+    abandoned = server.checks[uri] = Event()
 
-    def heed(*_: object) -> None:
-        if outdated.is_set() or uri not in server.workspace.text_documents:
-            raise _Outdated
+    def heed() -> None:
+        if server.checks.get(uri) is not abandoned or uri not in server.workspace.text_documents:
+            raise Abandoned
 
     await asyncio.sleep(pause)
-    with suppress(_Outdated):
+    with suppress(Abandoned):
         heed()
         text, version = server.text(uri), server.workspace.get_text_document(uri).version
-        work = server.checker.submit(findings, text.text, uri, *server.allowance, heed)
+        server.under_way.add(abandoned)
+        work = server.checker.submit(findings, text.text, uri, *server.allowance, abandoned)
+        work.add_done_callback(lambda _: server.under_way.discard(abandoned))
         found = await asyncio.wrap_future(work)
         heed()
         diagnostics = [
@@ -158,10 +162,11 @@ def _complete(ls: Server, params: lsp.CompletionParams) -> list[lsp.CompletionIt
     ]
 
 
-def _format(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
+async def _format(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
     text = ls.text(params.text_document.uri)
     try:
-        result = formatted(text.text, params.text_document.uri)
+        work = partial(formatted, text.text, params.text_document.uri, ls.allowance[1])
+        result = await asyncio.to_thread(isolated, work, *ls.allowance)
     except Stop:  # the diagnostics say what is wrong
         return []
     if result == text.text.replace("\r\n", "\n"):  # line ends are the editor's business

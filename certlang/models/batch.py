@@ -1,26 +1,23 @@
-"""Grades many stored replies, on all cores or on a Dask cluster."""
+"""Grades many stored replies under hard caps, on all cores or on a Dask cluster."""
 
 from __future__ import annotations
 
-import json
-import tempfile
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from tqdm import tqdm
 
 from certlang.families import declared
-from certlang.models.results import Options, failed_row, result_of
-from certlang.models.rows import forget_cases
-from certlang.models.stored import Line, Row, parse_row
-from certlang.models.workers import DaskWorkers, LocalWorkers, Workers, map_items
+from certlang.isolation import job_of
+from certlang.models.cluster import DaskWorkers, map_items
+from certlang.models.results import Options, result_of, unnamed_failure
+from certlang.models.stored import Line, Row, row_text
+from certlang.runtime.errors import Undecided
+from certlang.runtime.pool import Job, Lost, Pool, shared
+from certlang.runtime.processes import WorkerDied
 from certlang.runtime.slices import cores
-
-_ONE_CHUNK_AT_A_TIME = threading.Lock()  # the threads of a worker share its families
 
 
 class Result(NamedTuple):
@@ -33,42 +30,50 @@ def grade_lines(
     lines: Sequence[Line], options: Options, jobs: int | None = None, scheduler: str | None = None
 ) -> Iterator[Result]:
     """In the order of the lines, with a progress bar on a terminal."""
-    workers: Workers = (
-        DaskWorkers(scheduler) if scheduler else LocalWorkers(min(jobs or cores(), len(lines)))
-    )
-    with closing(workers):
-        results = map_items(partial(_grade_chunk, options), lines, workers, partial(_lost, options))
-        yield from tqdm(results, "grading", len(lines), leave=False, unit=" replies", disable=None)
+    options = options._replace(families=declared.added())
+    if scheduler:
+        results = _on_a_cluster(lines, options, scheduler)
+    else:
+        results = _on_this_machine(lines, options, jobs or cores())
+    yield from tqdm(results, "grading", len(lines), leave=False, unit=" replies", disable=None)
+
+
+def _on_this_machine(lines: Sequence[Line], options: Options, jobs: int) -> Iterator[Result]:
+    with closing(Pool(jobs)) as pool:
+        results = pool.map(_job(options), lines)
+        with closing(results):
+            yield from map(partial(_settled, pool, options), results, lines)
+
+
+def _on_a_cluster(lines: Sequence[Line], options: Options, scheduler: str) -> Iterator[Result]:
+    with closing(DaskWorkers(scheduler)) as workers:
+        lost = partial(_settled, shared, options, Lost(WorkerDied("the worker died")))
+        yield from map_items(partial(_grade_chunk, options), lines, workers, lost)
 
 
 def _grade_chunk(options: Options, lines: Sequence[Line]) -> list[Result]:
-    with _ONE_CHUNK_AT_A_TIME:
-        _use_families(options.families)
-        return [_encoded(result_of(line, options)) for line in lines]
+    """A Dask worker watches processes of its own."""
+    return list(map(partial(_settled, shared, options), shared.each(_job(options), lines), lines))
 
 
-def _lost(options: Options, line: Line) -> Result:
-    row: Row = {}
-    with suppress(ValueError):
-        row = parse_row(line)
-    return _encoded(failed_row(row, options, f"{line.place}: the worker died while grading it"))
+def _job(options: Options, cause: Undecided | WorkerDied | None = None) -> Job:
+    work = partial(_grade_line, options._replace(families=()), cause)
+    return job_of(work, options.budget, options.memory, options.families)
+
+
+def _grade_line(options: Options, cause: Undecided | WorkerDied | None, line: Line) -> Result:
+    return _encoded(result_of(line, options, cause))
+
+
+def _settled(pool: Pool, options: Options, result: Result | Lost, line: Line) -> Result:
+    """A lost row is written out by a worker too, since even its problem is untrusted text."""
+    if isinstance(result, Lost):
+        (result,) = pool.each(_job(options, result.cause), [line])
+    return _encoded(unnamed_failure(line, result.cause)) if isinstance(result, Lost) else result
 
 
 def _encoded(row: Row) -> Result:
-    return Result(row["status"], row["result"].get("error"), json.dumps(row).encode() + b"\n")
-
-
-def _use_families(texts: tuple[str, ...]) -> None:
-    """A Dask worker may be on another machine, and may still hold the files of an earlier job."""
-    if tuple(user_families().values()) == texts:
-        return
-    declared.forget_added()
-    forget_cases()
-    with tempfile.TemporaryDirectory() as folder:
-        for text in texts:
-            path = Path(folder, "given" + declared.SUFFIX)
-            path.write_text(text, "utf-8")
-            declared.add_path(path)
+    return Result(row["status"], row["result"].get("error"), row_text(row).encode() + b"\n")
 
 
 def user_families() -> dict[str, str]:

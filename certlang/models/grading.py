@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
-from certlang.api import decide, make_budget
+from certlang.api import decide, isolated_verdict, make_budget, portable
 from certlang.models.replies.locate import STYLES, Found, Rank, final_answer
 from certlang.models.replies.shapes import shape_of
 from certlang.models.replies.values import claim_of
@@ -47,14 +48,23 @@ def grade(
     *,
     style: str | None = None,
     memory: int = DEFAULT_MEMORY,
+    isolated: bool = True,
 ) -> Verdict:
     """Judge the last answer in a reply, by the mathematics. Bad input is a verdict.
 
     `reply` is text, or a conversation as a list of chat messages. The answer is a certificate,
     JSON or a `\\boxed{}`. `style` is the one that was asked for: an answer in that style goes
-    before any other, and under "json" and "boxed" no certificate is run.
+    before any other, and under "json" and "boxed" no certificate is run. Unless `isolated` is
+    off, the work is done in a warm worker process, which is stopped at the hard caps.
     """
-    return grade_in_full(reply, problem, budget, style, memory).verdict
+    if not isolated:
+        return grade_in_full(reply, problem, budget, style, memory).verdict
+    settings = {"style": style, "memory": memory, "isolated": False}
+    try:
+        work = partial(grade, reply, portable(problem), budget, **settings)
+        return isolated_verdict(work, make_budget(budget, memory))
+    except Malformed as stop:
+        return Verdict.from_stop(stop)
 
 
 def grade_in_full(

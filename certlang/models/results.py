@@ -6,18 +6,23 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from certlang.exam.scoring import SubmissionError
 from certlang.exam.suite import instances
 from certlang.families import BUILT_IN
+from certlang.isolation import FamilyFiles, isolated
 from certlang.models.cases import Case, family_id
 from certlang.models.exam_rules import grade_as_the_exam, track_of
 from certlang.models.grading import Graded, grade_in_full, newest_first, purpose
 from certlang.models.rows import BadRow, case_of, has_failed, reply_of, style_of
+from certlang.models.scoring import score
 from certlang.models.stored import FORMAT, FORMAT_KEY, Line, Row, parse_row
+from certlang.problems.verdict import Verdict
 from certlang.runtime.budget import DEFAULT_MEMORY
-from certlang.runtime.errors import FamilyFault, Stop
+from certlang.runtime.errors import FamilyFault, Stop, Undecided
+from certlang.runtime.processes import WorkerDied
 from certlang.values.text import cut, show
 
 OUTCOMES = {
@@ -49,17 +54,22 @@ class Options(NamedTuple):
     without_feedback: bool = False
     until_timeout: bool = False
     keep_verdicts: bool = False  # of rows that have been graded before
-    families: tuple[str, ...] = ()  # the texts of family files, for other processes
+    families: FamilyFiles = ()  # for other processes
 
 
-def result_of(line: Line, options: Options) -> Row:
-    """Never raises: a row that cannot be judged is recorded as an error, and scores 0."""
+def result_of(line: Line, options: Options, lost: Undecided | WorkerDied | None = None) -> Row:
+    """Never raises: a row that cannot be judged is recorded as an error, and scores 0.
+
+    A row on which a worker was `lost` is not judged again.
+    """
     try:
         row = parse_row(line)
     except ValueError as error:
         return failed_row({}, options, f"{line.place}: {error}")
+    if isinstance(lost, WorkerDied):
+        return failed_row(row, options, f"{line.place}: {lost}")
     try:
-        return row if options.keep_verdicts and is_result(row) else graded_row(row, options)
+        return row if options.keep_verdicts and is_result(row) else graded_row(row, options, lost)
     except _ROW_FAULTS as error:
         return failed_row(row, options, f"{line.place}: {error}")
     except Exception as error:  # a bug in certlang costs this row, not the batch
@@ -76,14 +86,29 @@ def failed_row(row: Row, options: Options, cause: str) -> Row:
         about = _about(case_of(row, options.problem), row, style_of(row, options.style))
     except Exception:  # perhaps the very fault that is being recorded
         about = {}
-    result = {"outcome": "error", **about, "error": cut(cause, 1000)}
+    return _error_row(row, about, cause)
+
+
+def unnamed_failure(line: Line, cause: Exception) -> Row:
+    """For a row of which not even the problem can be read within the caps."""
+    row: Row = {}
+    with suppress(ValueError):
+        row = parse_row(line)
+    return _error_row(row, {}, f"{line.place}: {cause}")
+
+
+def _error_row(row: Row, about: Row, cause: str) -> Row:
+    result = {"outcome": "error", **about, "score": 0.0, "error": cut(cause, 1000)}
     return {**row, FORMAT_KEY: FORMAT, "status": "error", "verdict": None, "result": result}
 
 
-def graded_row(row: Row, options: Options) -> Row:
+def graded_row(row: Row, options: Options, stopped: Undecided | None = None) -> Row:
     case, style = case_of(row, options.problem), style_of(row, options.style)
     reply, used = reply_of(row, options.without_feedback, options.until_timeout)
-    graded = judge_reply(reply, case, style, row | used, options)
+    if stopped is None:
+        graded = judge_reply(reply, case, style, row | used, options)
+    else:
+        graded = Graded(Verdict.from_stop(stopped, str(case.problem)))
     verdict, found = graded.verdict, graded.found
     if verdict.code in ("family-fault", "bad-reply"):
         raise BadRow(verdict.message)
@@ -92,6 +117,7 @@ def graded_row(row: Row, options: Options) -> Row:
         **_about(case, row, "certificate" if found and found.style == "certificate" else style),
         "had_feedback": isinstance(reply, list) and "feedback" in map(purpose, reply),
         "ratio": verdict.standing and verdict.standing.ratio,
+        "score": score(verdict),
         "style": found and found.style,
         "answer": _shown(graded, case),
         **used,
@@ -107,6 +133,24 @@ def judge_reply(
     if style == "json" and case.text in instances():
         return grade_as_the_exam(reply, instances()[case.text], row)
     return grade_in_full(reply, case.problem, options.budget, style, options.memory)
+
+
+def judge_isolated(
+    reply: Any, case: Case, style: str | None, row: Mapping[str, Any], options: Options
+) -> tuple[Graded, float]:
+    """`judge_reply` under hard caps, with the score. The answer as read stays in the worker."""
+    work = partial(_judge_in_worker, reply, case.text, style, dict(row), options)
+    try:
+        return isolated(work, options.budget, options.memory)
+    except Stop as stop:
+        return Graded(Verdict.from_stop(stop, str(case.problem))), 0.0
+
+
+def _judge_in_worker(
+    reply: Any, problem: str, style: str | None, row: Row, options: Options
+) -> tuple[Graded, float]:
+    graded = judge_reply(reply, case_of({"problem": problem}), style, row, options)
+    return graded._replace(answer=None), score(graded.verdict)
 
 
 def _about(case: Case, row: Row, style: str | None) -> Row:

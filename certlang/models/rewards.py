@@ -44,7 +44,9 @@ class Reward:
 
     def one(self, reply: Any, problem: str | Family) -> float:
         try:
-            verdict = grade(reply, problem, self.budget, style=self.style, memory=self.memory)
+            verdict = grade(
+                reply, problem, self.budget, style=self.style, memory=self.memory, isolated=False
+            )
             if verdict.valid:
                 return merit(verdict)
         except Exception:  # a bug in certlang must not end a training run

@@ -13,8 +13,9 @@ from certlang.families import BUILT_IN, make_problem
 from certlang.models.cases import Case, named_case
 from certlang.models.grading import purpose
 from certlang.models.replies.locate import STYLES
-from certlang.models.stored import TOKEN_FIELDS, Row, totals
+from certlang.models.stored import TOKEN_FIELDS, Row, row_text, totals
 from certlang.runtime.budget import Budget
+from certlang.syntax.literals import signed_value
 from certlang.values.text import show
 
 # Beside a reply, `messages` is often only the prompt, and `answer` a data set's solution.
@@ -31,12 +32,7 @@ def case_of(row: Row, default: str | None = None) -> Case:
     if not isinstance(name, str):
         raise BadRow("it has no `problem`; add one, or give --problem")
     has_params = isinstance(row.get("params"), dict) and "(" not in name and name not in instances()
-    return _case(name, json.dumps(row["params"]) if has_params else None)
-
-
-def forget_cases() -> None:
-    """For when the family files have changed."""
-    _case.cache_clear()
+    return _case(name, row_text(row["params"]) if has_params else None)
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +41,7 @@ def _case(name: str, params: str | None) -> Case:
         problem = named_case(name).problem
     else:
         with Budget():
-            problem = make_problem(name, json.loads(params))
+            problem = make_problem(name, json.loads(params, parse_float=signed_value))
     instance = instance_of(problem) if problem.name in BUILT_IN else None
     return Case(instance.call_id, problem) if instance else Case.of(problem)
 
@@ -74,7 +70,7 @@ def reply_of(row: Row, without_feedback: bool, until_timeout: bool) -> tuple[Any
         raise BadRow(f"it has no reply under any of the keys {', '.join(_REPLY_FIELDS)}")
     reply = row.get(field or "")
     if field == "answer" and reply is not None:
-        reply = json.dumps({"answer": reply})
+        reply = row_text({"answer": reply})
     usage = row["usage"] if isinstance(row.get("usage"), dict) else {}
     usage = {_USAGE_NAMES.get(key, key): value for key, value in usage.items()}
     used = {key: _amount(row.get(key, usage.get(key))) for key in TOKEN_FIELDS}

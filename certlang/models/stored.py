@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import io
 import json
+import math
 from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from certlang.families.declared import SUFFIX
+from certlang.formats.files import drain
+from certlang.runtime.budget import DEFAULT_MEMORY, Budget
 from certlang.runtime.errors import Malformed
 from certlang.runtime.extras import require
-from certlang.values.text import json_fault
+from certlang.values.text import cut, json_fault
 
 FORMAT = 1  # of all that a run or `grade` stores; docs/models.md describes it
 FORMAT_KEY = "certlang_format"
@@ -30,9 +34,10 @@ class Line(NamedTuple):
     text: bytes
 
 
-def read_lines(path: Path) -> list[Line]:
+def read_lines(path: Path, memory: int = DEFAULT_MEMORY) -> list[Line]:
+    """`memory` limits what is read from a pipe, which may never end."""
     if not path.is_dir():
-        lines = list(_log_lines(path) if _is_log(path) else _file_lines(path))
+        lines = list(_log_lines(path) if _is_log(path) else _file_lines(path, memory))
     elif (path / REPLIES).is_dir():
         files = sorted((path / REPLIES).glob("*/[!.]*.json"))
         lines = [Line(str(file), file.read_bytes()) for file in files]
@@ -53,7 +58,7 @@ def family_files(path: Path) -> list[Path]:
 def parse_row(line: Line) -> Row:
     """Raises ValueError, which names the cause."""
     try:
-        row = json.loads(line.text, strict=False, parse_constant=str)
+        row = json.loads(line.text, strict=False, parse_constant=str, parse_float=_decimal)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     except ValueError as error:
@@ -66,16 +71,46 @@ def parse_row(line: Line) -> Row:
     return row
 
 
+def _decimal(text: str) -> float | Decimal:
+    """A float where that is written out again as the same number, so that nothing is rounded."""
+    near = float(text)
+    try:
+        return near if repr(near) == text or Decimal(repr(near)) == Decimal(text) else Decimal(text)
+    except InvalidOperation:
+        raise ValueError(f"the exponent of {cut(text)} is too large") from None
+
+
+def row_text(value: Any) -> str:
+    """JSON, with each decimal as exact as it was read."""
+    try:
+        return json.dumps(value)
+    except TypeError:
+        if isinstance(value, Decimal):
+            return str(value)
+        if isinstance(value, dict):
+            return (
+                "{" + ", ".join(f"{json.dumps(k)}: {row_text(v)}" for k, v in value.items()) + "}"
+            )
+        if isinstance(value, list):
+            return "[" + ", ".join(map(row_text, value)) + "]"
+        raise
+
+
 def totals(messages: list[Row]) -> Row:
     """The tokens and the cost of a conversation, and how its last reply ended."""
     turns = [m.get("metadata") or {} for m in messages if m.get("role") == "assistant"]
     known = {key: [t[key] for t in turns if t.get(key) is not None] for key in TOKEN_FIELDS}
-    sums = {key: sum(values) for key, values in known.items() if values}
+    sums = {key: sum(map(_rounded, values)) for key, values in known.items() if values}
     return sums | {key: turn[key] for turn in turns[-1:] for key in turn.keys() & {"finish_reason"}}
 
 
-def _file_lines(path: Path) -> Iterator[Line]:
-    data = path.read_bytes()
+def _rounded(amount: Any) -> Any:
+    return float(amount) if isinstance(amount, Decimal) else amount
+
+
+def _file_lines(path: Path, memory: int) -> Iterator[Line]:
+    with path.open("rb") as stream, Budget(math.inf, memory):
+        data = stream.read() if path.is_file() else drain(stream, "reading the replies")
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -83,12 +118,12 @@ def _file_lines(path: Path) -> Iterator[Line]:
     first = text.lstrip()[:1000].partition("\n")[0].strip()
     if first.startswith("[") or first == "{":  # one JSON document, and not a row on each line
         try:
-            rows = json.loads(text, strict=False)
+            rows = json.loads(text, strict=False, parse_float=_decimal)
         except (ValueError, RecursionError):
             pass
         else:
             for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
-                yield Line(f"{path}, entry {number}", json.dumps(row).encode())
+                yield Line(f"{path}, entry {number}", row_text(row).encode())
             return
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip():

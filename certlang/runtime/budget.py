@@ -10,34 +10,48 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from time import monotonic
+from threading import get_ident
+from time import thread_time
 from typing import Any
 
+from certlang.runtime.caps import Caps, renew, watcher
 from certlang.runtime.errors import Undecided
 
 STEPS_PER_SECOND = 10**9
 DEFAULT_SECONDS = 60
 DEFAULT_MEMORY = 4 << 30
 STALL_FACTOR = 3
-_LEAST_WALL_SECONDS = 3  # a tiny budget must not turn a slow import into a verdict
+_LEAST_CLOCK_SECONDS = 3  # a tiny budget must not turn a slow import into a verdict
+_LEAST_SPARE_BYTES = 192 << 20
 _STEPS_BETWEEN_CLOCK_READS = 20_000_000
 
 Progress = Callable[[str, float], None]
 """Hears, from the checking thread, what is being done and the share of the budget spent."""
 
 
+def _most_clock(seconds: float) -> float:
+    return max(STALL_FACTOR * seconds, _LEAST_CLOCK_SECONDS)
+
+
+def hard_caps(seconds: float, memory: int) -> Caps:
+    """Where a process is stopped: just past the point at which a budget should have stopped it."""
+    return Caps(_most_clock(seconds) + 1, memory + max(memory // 2, _LEAST_SPARE_BYTES))
+
+
 class Budget:
     """An allowance of steps and bytes. `with budget:` makes it the one that is charged."""
 
     __slots__ = (
-        "_deadline",
+        "_readings",
         "_token",
+        "_used",
         "checkpoint",
         "depth",
         "frames",
         "held",
         "limit",
         "memory",
+        "most_clock",
         "paid",
         "progress",
         "scratch",
@@ -59,7 +73,9 @@ class Budget:
         self.held = 0
         # Hot loops may add to `spent` themselves, and call `charge(0, ...)` once past this.
         self.checkpoint = min(self.limit, _STEPS_BETWEEN_CLOCK_READS)
-        self._deadline = math.inf
+        self.most_clock = _most_clock(seconds)
+        self._used = 0.0
+        self._readings: dict[int, float] = {}  # deep calls move a check to threads of its own
         # The evaluator's state for one check: its call depth, stack use and memory ledger.
         self.depth = 0
         self.frames = 0
@@ -67,7 +83,9 @@ class Budget:
         self.paid: dict[Any, Any] = {}  # results cached across checks that this one has paid for
 
     def __enter__(self) -> Budget:
-        self._deadline = monotonic() + max(STALL_FACTOR * self.seconds, _LEAST_WALL_SECONDS)
+        if watcher.stream is not None and not is_counting():
+            renew(hard_caps(self.seconds, self.memory))
+        self._readings[get_ident()] = thread_time()
         self._token = _current.set(self)
         return self
 
@@ -103,16 +121,24 @@ class Budget:
         self.reserve(size, what)
         self.held += size
 
+    def clock(self) -> float:
+        """The CPU seconds that this check has taken. Other threads and processes add nothing."""
+        thread, now = get_ident(), thread_time()
+        last = self._readings.get(thread, 0.0)
+        self._used += now - last if now >= last else now  # a new thread may have an old number
+        self._readings[thread] = now
+        return self._used
+
     def watch_clock(self, what: str, ahead: int = 0) -> None:
         """Report progress and stop if stalled. `ahead` steps are charged but not yet done."""
         if self.progress is not None:
             self.progress(what, (self.spent - ahead) / max(self.limit, 1))
-        if monotonic() > self._deadline:
+        if self.clock() > self.most_clock:
             raise Undecided(
                 "clock",
-                f"the wall clock passed {STALL_FACTOR} times the budget of {self.seconds:g} s "
-                f"while {what}",
-                "the machine is stalled or slow: try again, or raise --budget",
+                f"the check took over {self.most_clock:g} s of CPU time, on a budget of "
+                f"{self.seconds:g} s, while {what}",
+                "use smaller values, or raise --budget",
             )
 
     def refusal(self, steps: int, what: str) -> Undecided:
@@ -152,6 +178,9 @@ class _Uncounted(Budget):
     def hold(self, size: int, what: str) -> None:
         self.reserve(size, what)
 
+    def clock(self) -> float:
+        return 0.0
+
 
 _OUTSIDE = _Uncounted(math.inf)
 _current: ContextVar[Budget] = ContextVar("budget", default=_OUTSIDE)
@@ -177,9 +206,13 @@ def hold(size: int, what: str) -> None:
 
 @contextmanager
 def off_the_clock() -> Iterator[None]:
-    """Keep one-time work, such as an import or a compilation, from counting as a stall."""
-    budget, started = current(), monotonic()
+    """Keep one-time work, such as an import or a compilation, from counting toward any limit."""
+    budget = current()
+    used = budget.clock()
+    watcher.tell("pause", 1)
     try:
         yield
     finally:
-        budget._deadline += monotonic() - started
+        watcher.tell("pause", -1)
+        budget.clock()
+        budget._used = used

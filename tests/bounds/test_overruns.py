@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from types import SimpleNamespace
 
@@ -107,9 +109,8 @@ def test_other_commands_stop_too(cli, argv, code):
 def test_standard_input_that_never_ends(cli, monkeypatch):
     endless = SimpleNamespace(read=lambda size: b"0\n" * (size // 2))
     monkeypatch.setattr("sys.stdin", SimpleNamespace(buffer=endless))
-    monkeypatch.setattr(budget.current(), "memory", 1 << 24)
-    status, _, err = cli("check", "-", "--problem", "capset")
-    assert status == 3 and err.startswith("undecided[memory]")
+    status, out, _ = cli("check", "-", "--problem", "capset", "--memory", "16M")
+    assert status == 3 and out.startswith("undecided[memory]") and "limit is 16 MiB" in out
 
 
 def test_work_outside_checks_never_adds_up():
@@ -119,11 +120,24 @@ def test_work_outside_checks_never_adds_up():
     assert budget.current().held < 1 << 30
 
 
-def test_the_wall_clock_stops_a_stalled_check(monkeypatch):
+def test_the_clock_stops_work_that_was_not_charged(monkeypatch):
     readings = iter(range(0, 10**18, 10**6))
-    monkeypatch.setattr(budget, "monotonic", lambda: next(readings))
+    monkeypatch.setattr(budget, "thread_time", lambda: next(readings))
     verdict = certlang.check("answer [sum(1 for i in 1..10^8)]", "capset(d=1)", budget=1)
     assert (verdict.status, verdict.code) == ("undecided", "clock")
+
+
+def test_the_clock_counts_neither_waiting_nor_other_threads():
+    def burn():
+        while time.thread_time() < 0.1:
+            pass
+
+    with budget.Budget() as counted:
+        counted.most_clock = 0.05
+        with ThreadPoolExecutor(1) as other:
+            other.submit(burn).result()
+        counted.watch_clock("waiting")
+        assert counted.clock() < 0.05
 
 
 def test_a_type_written_as_a_slice():

@@ -5,12 +5,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from dying_worker import grade_chunk, grade_or_die
+from dying_worker import grade_chunk, grade_chunk_or_die, grade_line_or_misbehave
 
 from certlang.models.results import Options, is_result, result_of
 from certlang.models.run.config import Settings
 from certlang.models.run.folder import open_folder, stored_attempt
-from certlang.models.stored import Line, read_lines
+from certlang.models.stored import Line, read_lines, row_text
 
 SIDON, CAP = "sidon(n=7)", "a3-capset-0"
 RIGHT = r"\boxed{1, 2, 5, 7}"
@@ -109,10 +109,10 @@ def test_an_odd_count_of_tokens_leaves_the_verdict_alone(count, read):
 
 def test_a_worker_uses_the_family_files_of_the_present_job():
     family = 'family sidon(n)\nstatement "{{n}}"\ngiven S: set[int]\nrequire len(S) == {}, "size"'
-    jobs = [(family.format(3),), (family.format(4),), (family.format(3),), ()]
+    jobs = [((family.format(size), "a.family"),) for size in (3, 4)] + [()]
     line = Line("here", json.dumps(ROWS[1]).encode())
     statuses = [grade_chunk(Options(families=texts), [line])[0].status for texts in jobs]
-    assert statuses == ["valid", "invalid", "valid", "invalid"]
+    assert statuses == ["valid", "invalid", "invalid"]
 
 
 def test_a_bug_costs_its_row(monkeypatch):
@@ -169,7 +169,7 @@ def test_what_format_1_stored_still_opens(tmp_path):
 @pytest.fixture
 def poisoned(tmp_path, monkeypatch):
     """One row of 130 kills each worker that takes it."""
-    monkeypatch.setattr("certlang.models.batch._grade_chunk", grade_or_die)
+    monkeypatch.setattr("certlang.models.batch._grade_line", grade_line_or_misbehave)
     rows = [{**ROWS[0], "n": n, "note": "poison" * (n == 41)} for n in range(130)]
     return write(tmp_path / "a.jsonl", rows)
 
@@ -184,10 +184,35 @@ def test_a_dying_process_costs_one_row(cli, poisoned):
     assert_one_row_is_lost(*cli("grade", poisoned, "-j", 2))
 
 
-def test_a_dying_dask_worker_costs_one_row(cli, poisoned):
+def test_a_row_that_passes_the_caps_is_undecided(cli, poisoned):
+    rows = [{**ROWS[0], "note": note} for note in ("", "swell", "")]
+    status, output, _ = cli("grade", write(poisoned, rows), "-j", 1, "--memory", "1M")
+    graded = list(map(json.loads, output.splitlines()))
+    assert (status, [row["status"] for row in graded]) == (0, ["valid", "undecided", "valid"])
+    assert graded[1]["verdict"]["code"] == "memory" and graded[1]["result"]["problem"] == SIDON
+
+
+def test_decimals_in_a_row_are_never_rounded():
+    text = '{"problem": "emc-2016-3(n=2)", "answer": [%s, 1.4], "cost": 0.10000000000000000001}'
+    for decimal, status in (("0.2", "valid"), ("0.20000000000000000001", "invalid")):
+        row = result_of(Line("here", (text % decimal).encode()), Options())
+        assert row["status"] == status and f"[{decimal}, 1.4]" in row_text(row)
+
+
+def test_verify_reads_decimals_exactly(cli, tmp_path):
+    for decimal, is_valid in (("0.2", True), ("0.20000000000000000001", False)):
+        (tmp_path / "a.json").write_text(f"[{decimal}, 1.4]")
+        problem = "--family", "emc-2016-3", "--params", '{"n": 2}'
+        _, output, _ = cli("verify", *problem, "--answer", tmp_path / "a.json")
+        assert json.loads(output)["valid"] == is_valid
+
+
+@pytest.mark.slow
+def test_a_dying_dask_worker_costs_one_row(cli, poisoned, monkeypatch):
     import dask
     from distributed import LocalCluster
 
+    monkeypatch.setattr("certlang.models.batch._grade_chunk", grade_chunk_or_die)
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),
         LocalCluster(

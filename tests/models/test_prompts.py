@@ -5,10 +5,11 @@ import pytest
 
 import certlang
 from certlang.exam.suite import instances
-from certlang.families import BUILT_IN
-from certlang.models.card import GENERAL, TOPICS, card
+from certlang.families import BUILT_IN, family_class
+from certlang.models.card import card, example_for
 from certlang.models.cases import answer_length, choose
 from certlang.models.prompts import prompt_for, reference_answer
+from certlang.problems.family import Family
 from certlang.request import find_problem
 
 STYLES = ["certificate", "json", "boxed"]
@@ -16,7 +17,7 @@ STYLES = ["certificate", "json", "boxed"]
 
 @pytest.mark.parametrize("name", [*BUILT_IN, "any"])
 def test_the_example_on_each_card_is_valid_and_no_instance_of_the_exam(name):
-    verdict = certlang.check(GENERAL.example if name == "any" else TOPICS[name].example)
+    verdict = certlang.check(example_for(Family if name == "any" else family_class(name)))
     assert verdict.valid, verdict
     assert verdict.standing is None or verdict.standing.reference is None
 

@@ -10,8 +10,10 @@ from typing import Any
 from certlang.exam.scoring import disqualification_of
 from certlang.exam.suite import Instance
 from certlang.exam.verify import unwrapped, verify
-from certlang.models.grading import MOST_CHARACTERS, Graded, newest_first
+from certlang.models.grading import Graded
+from certlang.models.replies.choosing import MOST_CHARACTERS
 from certlang.models.replies.locate import Found
+from certlang.models.replies.messages import newest_first
 from certlang.problems.verdict import Verdict
 from certlang.runtime.errors import Malformed
 from certlang.standing import standing

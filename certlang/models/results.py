@@ -15,7 +15,8 @@ from certlang.families import BUILT_IN
 from certlang.isolation import FamilyFiles, isolated
 from certlang.models.cases import Case, family_id
 from certlang.models.exam_rules import grade_as_the_exam, track_of
-from certlang.models.grading import Graded, grade_in_full, newest_first, purpose
+from certlang.models.grading import Graded, grade_in_full
+from certlang.models.replies.messages import newest_first, purpose
 from certlang.models.rows import BadRow, case_of, has_failed, reply_of, style_of
 from certlang.models.scoring import score
 from certlang.models.stored import FORMAT, FORMAT_KEY, Line, Row, parse_row

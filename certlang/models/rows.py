@@ -11,8 +11,8 @@ from certlang.exam.scoring import infrastructure_failure
 from certlang.exam.suite import instance_of, instances
 from certlang.families import BUILT_IN, make_problem
 from certlang.models.cases import Case, named_case
-from certlang.models.grading import purpose
 from certlang.models.replies.locate import STYLES
+from certlang.models.replies.messages import purpose
 from certlang.models.stored import TOKEN_FIELDS, Row, row_text, totals
 from certlang.runtime.budget import Budget
 from certlang.syntax.literals import signed_value

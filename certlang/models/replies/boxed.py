@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from certlang.interpreter.latex import read_number
 from certlang.models.replies.nesting import Group, Node, parse
-from certlang.models.replies.shapes import LABEL, NUMBER, Shape, list_of
+from certlang.models.replies.shapes import LABEL, NUMBER, LonePart, Shape, list_of
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.text import cut
@@ -26,6 +26,9 @@ _GROUPED_WITH_ZERO = re.compile(r"(?<![0-9])[1-9][0-9]{0,2},0[0-9]{2}(?![0-9])")
 _TIGHT_COMMA = re.compile(r"[0-9],(?![0-9]{3}(?![0-9]))[0-9]")  # which cannot mark thousands
 _PADDED = re.compile(r"0[0-9]")
 _SIGNS = re.compile(r"[+\-\s]+|[01]{2,}")
+_SIZE_OF = re.compile(r"\s*+(?:\\(?:left|lvert)\s*+)?[|#]|\s*+\\#")
+_COUNT = re.compile(r"[^0-9,]*+[0-9.]++[^0-9,]*+")
+_LONGEST_PART = 300
 _NOT_OF_A_WORD = re.compile(r"""[\s{}"']""")
 
 Decimals: TypeAlias = Callable[[str], Value]
@@ -60,6 +63,32 @@ def read_boxed(text: str, shape: Shape, decimal: Decimals) -> Value:
                 _refuse_run_together(text, fitted)
                 return value
     return _value(_as_written(only or whole, _leaf(shape)), decimal)
+
+
+def lone_part(text: str, shape: Shape) -> LonePart | None:
+    """Whether a box holds less than an answer: a bare number, or one member of a list."""
+    if len(text) > _LONGEST_PART or not shape.parts or shape.length == 1:
+        return None
+    try:
+        whole = parse(text.split("=")[-1] if _SIZE_OF.match(text) else text)
+    except Malformed:
+        return "number" if _COUNT.fullmatch(text) else None
+    only = whole.items[0] if len(whole.items) == 1 else None
+    fitted = _fit(only if isinstance(only, Group) else whole, shape, exact=True)
+    if isinstance(only, str):
+        if isinstance(fitted, _Cell) or (isinstance(fitted, list) and len(fitted) > 1):
+            return None  # a word, or entries with spaces between them
+        is_word = fitted is not None and _leaf(shape) in _WORDS
+        return "member" if is_word else "number" if re.search("[0-9]", only) else None
+    if fitted is None and _fit(Group([[only or whole]]), shape, exact=False) is not None:
+        return None if _fit(only or whole, shape, exact=False) is not None else "member"
+    return (
+        "member" if isinstance(fitted, list) and len(fitted) == 1 and not _is_nested(only) else None
+    )
+
+
+def _is_nested(node: Node | None) -> bool:
+    return isinstance(node, Group) and len(node.items) == 1
 
 
 def _fit(node: Node, shape: Shape, exact: bool) -> _Fitted | None:

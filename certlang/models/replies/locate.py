@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from certlang.models.replies.certificates import bare_certificates, is_certificate, is_whole
+from certlang.models.replies.reasoning import spoken
 from certlang.runtime.budget import charge
 
 STYLES = ("certificate", "json", "boxed")
@@ -35,7 +36,9 @@ _IN_JSON = re.compile(
     r"|(?P<prose>\n\s*\n[ \t]*+[^\W\d]|```|\\boxed)"
 )
 _INLINE_CODE = re.compile(r"`((?:problem|answer)\b[^`\n]++)`")
-_BARE_VALUE = re.compile(rf'(?:{_STRING}"|\\[A-Za-z]++|[-+*/^!.,;&\\$()\[\]{{}}0-9\s]++)++')
+_BARE_VALUE = re.compile(
+    rf'(?:{_STRING}"|\\[A-Za-z]++|[-\u2212\u2013+*/^!.,;&\\$()\[\]{{}}0-9\s]++)++'
+)
 _LIST_ITEM = re.compile(r"^[ \t]*+[0-9]++[.)] ", re.MULTILINE)
 _ANNOUNCED = re.compile(
     r"(?:\b[Aa](?:nswer|NSWER)(?: is|[*_]*+[:\n])|<answer>|<\|begin_of_box\|>)[\s:*_]*+"
@@ -50,7 +53,18 @@ _SECOND_THOUGHT = re.compile(
 )
 _RUNS_ON = re.compile(r"[ \t]*+[,+]?[ \t]*+\n?[ \t]*+\[")
 _PAIR = re.compile(r"\[[^\[\],]++,[^\[\],]++\]")
-_THOUGHT_END = re.compile(r"</(?:think|thinking|reasoning)>")
+_PLACEHOLDER = re.compile(
+    r"(?:[\W_]|\b(?:text|[lc]?dots|your|my|the|final|answer|solution|result|goes|here)\b)*+",
+    re.IGNORECASE,
+)
+_SET_IN_PROSE = re.compile(
+    r"(?<![\w^_}\\])\\?\{[-\u2212\u20130-9\s()]++,[-\u2212\u20130-9,\s()]++\\?\}"
+)
+_SET_OPERATOR = r"(?:(?<!\*)\*(?!\*)|[-+|&^\u222a∩\u00d7]|\\(?:cup|cap|times|setminus))"
+_OPERATES = re.compile(
+    rf"(?:{_SET_OPERATOR}|[}}\]],?|(?<!\\)[{{\[(]) ?\0|\0 ?(?:{_SET_OPERATOR}|,? ?\\?\{{)"
+)
+_GIVES_A_DOMAIN = re.compile(r"(?:\b(?:in|of|from|subset(?:eq)?|to)|[∈⊂⊆])[\s$]*+(?:\\\()?\Z")
 
 
 class Rank(IntEnum):
@@ -67,6 +81,7 @@ class Found(NamedTuple):
     stop: int
     rank: Rank = Rank.MARKED
     is_cut_off: bool = False
+    box_start: int | None = None  # if it stands in a \boxed{}
 
 
 class Fence(NamedTuple):
@@ -76,17 +91,14 @@ class Fence(NamedTuple):
     stop: int
 
 
-def final_answer(reply: str, styles: tuple[str, ...] = STYLES, prefer: str = "") -> Found | None:
-    """The last answer in one of the styles; or the last in the preferred style, if there is one."""
+def answers_in(reply: str, styles: tuple[str, ...] = STYLES) -> tuple[str, list[Found]]:
+    """The part of a reply that counts, and the answers in it that have one of the styles."""
     charge(60 * len(reply), _WHAT)
-    reply = reply.removeprefix("\ufeff").replace("\r\n", "\n")
-    if "certificate" in styles and is_whole(reply):
-        return Found("certificate", reply, len(reply))
-    # What the model only thought is no answer, unless it said nothing after it.
-    text = next((part for part in reversed(_THOUGHT_END.split(reply)) if part.strip()), "")
+    text = spoken(reply.removeprefix("\ufeff").replace("\r\n", "\n"))
+    if "certificate" in styles and is_whole(text):
+        return text, [Found("certificate", text, len(text))]
     text = _QUOTATION.sub(_unquoted, text)
-    found = (answer for answer in _answers(text) if answer.style in styles)
-    return max(found, key=lambda it: (it.rank, it.style == prefer, it.stop), default=None)
+    return text, [answer for answer in _answers(text) if answer.style in styles]
 
 
 def _unquoted(quotation: re.Match[str]) -> str:
@@ -173,10 +185,8 @@ def _in_prose(whole: str, start: int, stop: int) -> Iterator[Found]:
         yield Found("certificate", text[first:last], start + last)
     for first, box in _boxes(text):
         taken.append((first, box.stop))
-        is_named_only = not box.text.strip(" .") and not box.is_cut_off  # "put it in \boxed{}"
-        yield box._replace(
-            stop=start + box.stop, rank=Rank.MENTIONED if is_named_only else box.rank
-        )
+        rank = Rank.MENTIONED if _is_placeholder(box) else box.rank
+        yield box._replace(stop=start + box.stop, rank=rank, box_start=start + first)
     for code in _INLINE_CODE.finditer(text):
         taken.append(code.span())
         yield Found("certificate", code[1], start + code.end(), Rank.MENTIONED)
@@ -191,7 +201,25 @@ def _in_prose(whole: str, start: int, stop: int) -> Iterator[Found]:
     for first, last in sorted([*taken, (len(text), len(text))]):
         for found in _json_values(text, place, first, is_last):
             yield found._replace(stop=start + found.stop)
+        for found in _sets(text, place, first):
+            yield found._replace(stop=start + found.stop)
         place = max(place, last)
+
+
+def _is_placeholder(box: Found) -> bool:
+    """As in "put it in \\boxed{}" or "\\boxed{your answer}". Signs and brackets are answers."""
+    is_data = re.search(r"[-+(\[]|\\\{", box.text) and not re.search("[A-Za-z]", box.text)
+    return not box.is_cut_off and not is_data and bool(_PLACEHOLDER.fullmatch(box.text))
+
+
+def _sets(text: str, start: int, stop: int) -> Iterator[Found]:
+    """Sets of numbers or tuples in braces. One that is part of a formula is no answer."""
+    for found in _SET_IN_PROSE.finditer(text, start, stop):
+        charge(5 * _STEPS_PER_MARK, _WHAT)
+        before = text[max(found.start() - 20, 0) : found.start()]
+        after = text[found.end() : found.end() + 20]
+        if not (_GIVES_A_DOMAIN.search(before) or _OPERATES.search(f"{before}\0{after}")):
+            yield Found("boxed", found[0], found.end(), Rank.MENTIONED)
 
 
 def _boxes(text: str) -> Iterator[tuple[int, Found]]:

@@ -21,15 +21,19 @@ _SPELLINGS = {
     " ": ", ; : > enspace thinspace space",
     "\n": "quad qquad",
     ";": "\\ n newline cr",
-    "(": "{ lbrace lbrack lparen langle left.",
-    ")": "} rbrace rbrack rparen rangle right.",
+    "[": "lbrack",
+    "]": "rbrack",
+    "(": "{ lbrace lparen langle left.",
+    ")": "} rbrace rparen rangle right.",
     "()": "emptyset varnothing",
     "=": "mapsto coloneqq",
     "_": "_",
 }
 _COMMANDS = {name: mark for mark, names in _SPELLINGS.items() for name in names.split()}
+_DASHES = "\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d"  # the first is the minus sign
 _CHARACTERS = str.maketrans(
-    {"$": "", "\r": "", "⟨": "(", "⟩": ")", "∅": "()", "↦": "=", "\u2212": "-", "\uff0c": ","}
+    {"$": "", "\r": "", "⟨": "(", "⟩": ")", "∅": "()", "↦": "=", "\uff0c": ","}
+    | dict.fromkeys(_DASHES, "-")
     | dict.fromkeys("~\xa0\u2009\u202f", " ")
     | dict.fromkeys("\u2018\u2019“”`", '"')
 )
@@ -50,7 +54,9 @@ _COLUMNS = re.compile(
 )
 _FONT = re.compile(rf"(\\[A-Za-z]++)?\\(?:{'|'.join(_FONTS.split())})\s*+\{{([^{{}}]*+)\}}")
 _BRACE = re.compile(rf"\\(?:under|over)brace\s*+\{{([^{{}}]*+)\}}(?:\s*+[_^]\s*+({_BRACED}|\w))?")
-_THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2}(?:(?:\\,|\{,\}|,\\!)[0-9]{3})++(?![0-9])")
+_THOUSANDS = re.compile(
+    r"(?<![0-9.])[1-9][0-9]{0,2}(?:(?:\\,|(?:\{,\}|,(?=\\!))(?:\\!)*+ *+)[0-9]{3})++(?![0-9])"
+)
 _AND = re.compile(r"(?:,\s*+)?(?<![\w\\])and\b")
 _LABEL = re.compile(r"(?<![^,;&(\n])[ \t]*+[A-Za-z]{3}[A-Za-z0-9 ]{0,30}+:(?!=)")
 _BEFORE_EQUALS = re.compile(r"(?<![;&:\s])[;&:\s]++=[&\s]*+|=[&\s]++")
@@ -62,12 +68,14 @@ _UNCLEAR = re.compile(
     r"(?P<dots>\\(?:[lcvd]?dots[a-z]?)|\.\s?\.|[…⋯⋮⋱])"
     r"|(?P<sign>\\(?:pm|mp)(?![a-zA-Z])|[±∓])"
     r"|(?P<relation>[<>≤≥≠]|(?<![0-9)}])!=|\\(?:[lg]eq?|neq?|not)(?![a-zA-Z]))"
+    rf"|(?P<range>[0-9]\s*+(?:[{_DASHES[1:]}]|--|\\text\{{-++\}})\s*+[0-9])"
     r"|(?P<gap>,\s*+,)"
 )
 _WHY = {
     "dots": "the answer leaves entries out with `{}`; write every entry in full",
     "sign": "`{}` does not say which sign is meant; write each value by itself",
     "relation": "the answer has the relation `{}`; give the values alone",
+    "range": "`{}` may be a range or a difference; write every entry in full",
     "gap": "the answer has an empty entry, at `{}`",
 }
 

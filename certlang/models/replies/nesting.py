@@ -95,6 +95,9 @@ class _Builder(Transformer[Token, Any]):
         opening, rows, closing = parts
         if rows.depth >= MOST_DEPTH:
             raise Undecided("depth", f"the answer is nested over {MOST_DEPTH} deep", "flatten it")
+        if opening + closing in ("[)", "(]"):
+            message = f"`{opening}` is closed by `{closing}`, as an interval is; write every entry"
+            raise Malformed("unclear", message)
         is_environment = opening.type == "BEGIN"
         group = _group(rows.content, is_environment and bool(_MATRIX.search(opening)))
         text = None if is_environment or rows.text is None else opening + rows.text + closing
@@ -145,7 +148,9 @@ def _parser() -> Lark:
 
 def parse(text: str) -> Group:
     """The content of a box, as a group."""
-    if _INTEGER_LISTS.fullmatch(text):  # most answers, which `json` reads far sooner
+    if _INTEGER_LISTS.fullmatch(text) and _brackets_match(
+        text
+    ):  # most answers, which `json` reads far sooner
         openings = text.count("(") + text.count("[")
         charge(100 * len(text) + 1500 * openings, _WHAT)
         hold(40 * len(text) + 600 * openings, _WHAT)
@@ -153,6 +158,19 @@ def parse(text: str) -> Group:
             square = text.replace("(", "[").replace(")", "]")
             return _from_lists(json.loads(f"[{square}]", parse_int=str), 0)
     return parse_by_grammar(text)
+
+
+def _brackets_match(text: str) -> bool:
+    if not ("(" in text or ")" in text) or not ("[" in text or "]" in text):
+        return True
+    charge(100 * len(text), _WHAT)
+    opened = []
+    for bracket in re.findall(r"[()\[\]]", text):
+        if bracket in "([":
+            opened.append(bracket)
+        elif not opened or opened.pop() + bracket not in ("()", "[]"):
+            return False
+    return True
 
 
 def _from_lists(items: list[Any], depth: int) -> Group:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from certlang.families.answers import objects, structures
 from certlang.families.answers.matrices import NumberedGraph, SignMatrix
@@ -21,7 +21,11 @@ class Shape(NamedTuple):
     parts: tuple[Shape, ...] = ()
     length: int | None = None
 
+    def allows(self, kind: str) -> bool:
+        return self.kind == kind or any(part.allows(kind) for part in self.parts)
 
+
+LonePart = Literal["number", "member"]
 NUMBER = Shape("number")
 LABEL = Shape("label")
 

@@ -65,9 +65,24 @@ def _json(text: str, problem: Family) -> Value:
         raise Malformed("bad-json", f"the JSON is faulty at {place}: {error.msg.lower()}") from None
     if value is None:
         raise Malformed("no-answer", "the answer is null")
+    if ("true" in text or "false" in text) and not isinstance(value, dict):
+        _refuse_truths(value, problem)
     if problem.name in _EXACT_COORDINATES and isinstance(value, list) and text.count('"') > 2:
         return [_with_numbers(row) if isinstance(row, list) else row for row in value]
     return value
+
+
+def _refuse_truths(value: Value, problem: Family) -> None:
+    """Python takes True for 1, but in JSON it is no number."""
+    if shape_of(problem).allows("truth"):
+        return
+    waiting = [value]
+    while waiting:
+        charge(100, "reading JSON")
+        if isinstance(item := waiting.pop(), bool):
+            message = f"the answer holds `{str(item).lower()}`, which is not a number"
+            raise Malformed("wrong-type", message)
+        waiting += item if isinstance(item, list) else ()
 
 
 def _with_numbers(value: Any) -> Value:

@@ -19,10 +19,10 @@ from certlang.syntax import tree
 from certlang.syntax.parse import parse_certificate
 from certlang.syntax.tokens import tokens
 from certlang.values.form import Form
+from certlang.values.packed import unpacked
 from certlang.values.text import counted, number_text, printing_steps, show
 from certlang.values.types import Collection, Packed, Value, Vec, kind_of
 from certlang.values.unfolded import charge_walk
-from certlang.vectorize.wide import unpacked
 
 _SHOWN_MEMBERS = 10
 _SHOWN_CHARACTERS = 4000

@@ -16,7 +16,7 @@ from certlang.models.batch import grade_lines
 from certlang.models.cases import named_case
 from certlang.models.replies.locate import STYLES
 from certlang.models.results import Options
-from certlang.models.stored import family_files, read_lines
+from certlang.models.stored import Line, family_files, read_lines, source_names
 from certlang.values.text import counted
 
 _MOST_ERRORS_SHOWN = 5
@@ -62,7 +62,10 @@ def grading_options(args: argparse.Namespace) -> Options:
 
 def run(args: argparse.Namespace) -> int:
     settings = grading_options(args)
-    lines = [line for source in args.sources for line in read_lines(source, args.memory)]
+    lines: list[Line] = []
+    for source, name in zip(args.sources, source_names(args.sources), strict=True):
+        read = read_lines(source, args.memory)
+        lines += read if len(args.sources) == 1 else (line._replace(source=name) for line in read)
     if args.output and args.output.exists() and any(map(args.output.samefile, args.sources)):
         raise UsageError(f"{args.output} is being read; write the results to another file")
     statuses: Counter[str] = Counter()

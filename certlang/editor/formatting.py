@@ -15,8 +15,8 @@ from certlang.syntax import tree
 from certlang.syntax.parse import parse_certificate, parse_family
 from certlang.syntax.tokens import comments, tokens
 from certlang.syntax.tree import Node
+from certlang.values.packed import PackedRows, unpacked
 from certlang.values.types import List, Packed, Set
-from certlang.vectorize.packed import Table
 
 
 class MeaningChanged(Exception):
@@ -88,12 +88,11 @@ def _same_value(first: Node, second: Node) -> bool:
     """Whether a display is read in one go depends on its length in the text, so values decide."""
     from certlang.interpreter.operators import equal
     from certlang.interpreter.scope import Scope
-    from certlang.vectorize.wide import unpacked
 
     a, b = Scope().run(first), Scope().run(second)
     if (
-        isinstance(a, Table)
-        and isinstance(b, Table)
+        isinstance(a, PackedRows)
+        and isinstance(b, PackedRows)
         and (a.layout, a.is_set) == (b.layout, b.is_set)
     ):
         return bool(np.array_equal(a.array, b.array))

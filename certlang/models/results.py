@@ -20,6 +20,7 @@ from certlang.models.replies.messages import newest_first, purpose
 from certlang.models.rows import BadRow, case_of, has_failed, reply_of, style_of
 from certlang.models.scoring import score
 from certlang.models.stored import FORMAT, FORMAT_KEY, Line, Row, parse_row
+from certlang.models.turns import awaits_reply
 from certlang.problems.verdict import Verdict
 from certlang.runtime.budget import DEFAULT_MEMORY
 from certlang.runtime.errors import FamilyFault, Stop, Undecided
@@ -43,7 +44,7 @@ _DENIAL = re.compile(
     r"|impossible|not possible",
     re.IGNORECASE,
 )
-_LONGEST_ANSWER = 2000
+_LONGEST_ANSWER = 1 << 22
 _ROW_FAULTS = (BadRow, SubmissionError, Stop, FamilyFault)
 
 
@@ -63,6 +64,16 @@ def result_of(line: Line, options: Options, lost: Undecided | WorkerDied | None 
 
     A row on which a worker was `lost` is not judged again.
     """
+    return _with_source(_result_of(line, options, lost), line)
+
+
+def _with_source(row: Row, line: Line) -> Row:
+    if line.source is not None:
+        row["result"].setdefault("source", line.source)
+    return row
+
+
+def _result_of(line: Line, options: Options, lost: Undecided | WorkerDied | None) -> Row:
     try:
         row = parse_row(line)
     except ValueError as error:
@@ -95,7 +106,7 @@ def unnamed_failure(line: Line, cause: Exception) -> Row:
     row: Row = {}
     with suppress(ValueError):
         row = parse_row(line)
-    return _error_row(row, {}, f"{line.place}: {cause}")
+    return _with_source(_error_row(row, {}, f"{line.place}: {cause}"), line)
 
 
 def _error_row(row: Row, about: Row, cause: str) -> Row:
@@ -115,7 +126,7 @@ def graded_row(row: Row, options: Options, stopped: Undecided | None = None) -> 
         raise BadRow(verdict.message)
     result = {
         "outcome": _outcome(graded, reply, row),
-        **_about(case, row, "certificate" if found and found.style == "certificate" else style),
+        **_about(case, row, style),
         "had_feedback": isinstance(reply, list) and "feedback" in map(purpose, reply),
         "ratio": verdict.standing and verdict.standing.ratio,
         "score": score(verdict),
@@ -124,7 +135,10 @@ def graded_row(row: Row, options: Options, stopped: Undecided | None = None) -> 
         **used,
     }
     summary = {"status": verdict.status, "verdict": verdict.to_json(), "result": result}
-    return {**row, FORMAT_KEY: FORMAT, **summary}
+    if result["outcome"] == "no-reply":  # which is no verdict on the model
+        summary |= {"status": "error", "verdict": None}
+    asked = {"style": style} if options.style and not row.get("style") else {}
+    return {**row, **asked, FORMAT_KEY: FORMAT, **summary}
 
 
 def judge_reply(
@@ -157,21 +171,23 @@ def _judge_in_worker(
 def _about(case: Case, row: Row, style: str | None) -> Row:
     """Only the tracks "tool-free" and "tool-assisted" are those of a published leaderboard."""
     track = "uncapped" if case.text in instances() and style != "json" else track_of(row)
-    track = "certificate" if style == "certificate" else track
+    track = "certificate" if style in (None, "certificate") else track
     return {"problem": case.text, "family": family_id(case.problem), "track": track}
 
 
 def _outcome(graded: Graded, reply: Any, row: Row) -> str:
     verdict = graded.verdict
-    if verdict.status in ("valid", "undecided"):
-        return "correct" if verdict.valid else "undecided"
+    if verdict.valid:
+        return "correct"
+    last = next((text for text, is_output in newest_first(reply) if not is_output), "")
+    if has_failed(row) and (not last.strip() or awaits_reply(reply)):
+        return "no-reply"
+    if verdict.status == "undecided":
+        return "undecided"
     if graded.was_read or verdict.status == "invalid":
         if verdict.status == "invalid" and verdict.code != "repeat":
             return "violated"
         return "wrong-length" if verdict.code == "wrong-length" else "wrong-format"
-    last = next((text for text, is_output in newest_first(reply) if not is_output), "")
-    if has_failed(row) and not last.strip():
-        return "no-reply"
     if _DENIAL.search(last[-600:]):
         return "denied"
     return "no-answer" if graded.found is None else "unreadable"
@@ -183,7 +199,6 @@ def _shown(graded: Graded, case: Case) -> str | None:
     if found is None or found.style == "certificate" or not graded.was_read:
         return found and cut(found.text.strip(), _LONGEST_ANSWER)
     value = graded.answer if case.problem.name in BUILT_IN else graded.answer.value
-    if len(found.text) < _LONGEST_ANSWER:
-        with suppress(TypeError, ValueError, RecursionError):  # far quicker, where JSON can say it
-            return cut(json.dumps(value), _LONGEST_ANSWER)
-    return show(value, _LONGEST_ANSWER)
+    with suppress(TypeError, ValueError, RecursionError):  # far quicker, where JSON can say it
+        return cut(json.dumps(value), _LONGEST_ANSWER)
+    return show(value, min(2000 + 10 * len(found.text), _LONGEST_ANSWER))

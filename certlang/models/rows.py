@@ -13,14 +13,14 @@ from certlang.families import BUILT_IN, make_problem
 from certlang.models.cases import Case, named_case
 from certlang.models.replies.locate import STYLES
 from certlang.models.replies.messages import purpose
-from certlang.models.stored import TOKEN_FIELDS, Row, row_text, totals
+from certlang.models.stored import Row, row_text
+from certlang.models.turns import TOKEN_FIELDS, totals, used_by
 from certlang.runtime.budget import Budget
 from certlang.syntax.literals import signed_value
 from certlang.values.text import show
 
 # Beside a reply, `messages` is often only the prompt, and `answer` a data set's solution.
 _REPLY_FIELDS = ("reply", "completion", "response", "output", "messages", "answer")
-_USAGE_NAMES = {"prompt_tokens": "input_tokens", "completion_tokens": "output_tokens"}
 
 
 class BadRow(ValueError):
@@ -71,22 +71,10 @@ def reply_of(row: Row, without_feedback: bool, until_timeout: bool) -> tuple[Any
     reply = row.get(field or "")
     if field == "answer" and reply is not None:
         reply = row_text({"answer": reply})
-    usage = row["usage"] if isinstance(row.get("usage"), dict) else {}
-    usage = {_USAGE_NAMES.get(key, key): value for key, value in usage.items()}
-    used = {key: _amount(row.get(key, usage.get(key))) for key in TOKEN_FIELDS}
     messages = reply if isinstance(reply, list) else []
     for index, message in enumerate(messages):
         why = purpose(message)
         has_timed_out = why and message["metadata"].get("timed_out")
         if (without_feedback and why == "feedback") or (until_timeout and has_timed_out):
-            return messages[:index], dict.fromkeys(used) | totals(messages[:index])
-    return reply, used
-
-
-def _amount(value: Any) -> float | None:
-    """A count that is not a number, such as the NaN of pandas, is merely unknown."""
-    try:
-        amount = float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return None if not 0 <= amount < 1e18 else int(amount) if amount.is_integer() else amount
+            return messages[:index], dict.fromkeys(TOKEN_FIELDS) | totals(messages[:index])
+    return reply, used_by(row)

@@ -5,24 +5,24 @@ from __future__ import annotations
 import io
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from certlang.families.declared import SUFFIX
 from certlang.formats.files import drain
+from certlang.models.inspect_logs import ATTEMPT_KEY as ATTEMPT_KEY
+from certlang.models.inspect_logs import is_log, log_rows
+from certlang.models.turns import totals as totals
 from certlang.runtime.budget import DEFAULT_MEMORY, Budget
 from certlang.runtime.errors import Malformed
-from certlang.runtime.extras import require
 from certlang.values.text import cut, json_fault
 
 FORMAT = 1  # of all that a run or `grade` stores; docs/models.md describes it
 FORMAT_KEY = "certlang_format"
 REPLIES = "replies"
 FAMILIES = "families"
-ATTEMPT_KEY = "certlang"  # under which a sample of Inspect keeps what is known of its attempt
-TOKEN_FIELDS = ("input_tokens", "output_tokens", "cost")
 
 Row = dict[str, Any]
 
@@ -32,22 +32,32 @@ class Line(NamedTuple):
 
     place: str
     text: bytes
+    source: str | None = None  # tells runs apart, where several are graded together
 
 
 def read_lines(path: Path, memory: int = DEFAULT_MEMORY) -> list[Line]:
     """`memory` limits what is read from a pipe, which may never end."""
     if not path.is_dir():
-        lines = list(_log_lines(path) if _is_log(path) else _file_lines(path, memory))
+        lines = list(_log_lines(path) if is_log(path) else _file_lines(path, memory))
     elif (path / REPLIES).is_dir():
         files = sorted((path / REPLIES).glob("*/[!.]*.json"))
         lines = [Line(str(file), file.read_bytes()) for file in files]
     else:
-        files = sorted(file for file in path.iterdir() if file.suffix == ".jsonl" or _is_log(file))
+        files = sorted(file for file in path.iterdir() if file.suffix == ".jsonl" or is_log(file))
         lines = [line for file in files for line in read_lines(file)]
     if not lines:
         hint = "give a JSONL file of replies, the folder of a run, or a log of Inspect"
         raise Malformed("no-replies", f"{path} holds no replies", hint)
     return lines
+
+
+def source_names(paths: Sequence[Path]) -> list[str]:
+    """The shortest ends of the paths that tell them apart."""
+    whole = [path.absolute() for path in paths]
+    stems = [path.name if path.is_dir() else path.stem for path in whole]
+    ends = ([Path(*p.parts[-depth:]).as_posix() for p in whole] for depth in range(1, 20))
+    telling = (names for names in (stems, *ends) if len(set(names)) == len(names))
+    return next(telling, list(map(str, whole)))
 
 
 def family_files(path: Path) -> list[Path]:
@@ -96,18 +106,6 @@ def row_text(value: Any) -> str:
         raise
 
 
-def totals(messages: list[Row]) -> Row:
-    """The tokens and the cost of a conversation, and how its last reply ended."""
-    turns = [m.get("metadata") or {} for m in messages if m.get("role") == "assistant"]
-    known = {key: [t[key] for t in turns if t.get(key) is not None] for key in TOKEN_FIELDS}
-    sums = {key: sum(map(_rounded, values)) for key, values in known.items() if values}
-    return sums | {key: turn[key] for turn in turns[-1:] for key in turn.keys() & {"finish_reason"}}
-
-
-def _rounded(amount: Any) -> Any:
-    return float(amount) if isinstance(amount, Decimal) else amount
-
-
 def _file_lines(path: Path, memory: int) -> Iterator[Line]:
     with path.open("rb") as stream, Budget(math.inf, memory):
         data = stream.read() if path.is_file() else drain(stream, "reading the replies")
@@ -130,25 +128,5 @@ def _file_lines(path: Path, memory: int) -> Iterator[Line]:
             yield Line(f"{path}, line {number}", line.strip().encode())
 
 
-def _is_log(path: Path) -> bool:
-    if path.suffix != ".json" or not path.is_file():
-        return path.suffix == ".eval"
-    with path.open("rb") as stream:
-        head = stream.read(300)
-    return b'"status"' in head and b'"eval"' in head
-
-
 def _log_lines(path: Path) -> Iterator[Line]:
-    logs = require("inspect_ai.log", "run")
-    try:
-        log = logs.read_eval_log(str(path), resolve_attachments=True)
-    except OSError:
-        raise
-    except Exception as error:  # Inspect lets out the errors of its zip, JSON and schema readers
-        raise Malformed("bad-log", f"{path} is not a whole log of Inspect: {error}") from None
-    for sample in log.samples or ():
-        messages = [each.model_dump(mode="json", exclude_none=True) for each in sample.messages]
-        about = sample.metadata.get(ATTEMPT_KEY) or {"problem": sample.metadata.get("problem")}
-        row = {"model": log.eval.model, "sample": sample.epoch - 1, **about, "messages": messages}
-        row |= totals(messages) | ({"error": sample.error.message} if sample.error else {})
-        yield Line(f"{path}, sample {sample.id}", json.dumps(row).encode())
+    return (Line(place, json.dumps(row).encode()) for place, row in log_rows(path))

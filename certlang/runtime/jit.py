@@ -130,6 +130,8 @@ class Kernel:
 
     def _compile(self) -> Callable[..., Any]:
         numba = compiler.load()
+        if numba.config.DISABLE_JIT:
+            return self._interpret
         plain = self.function
         hints = get_type_hints(plain, include_extras=True)
         signature = tuple(_numba_type(numba, hint) for k, hint in hints.items() if k != "return")

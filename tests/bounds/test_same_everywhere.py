@@ -10,7 +10,7 @@ import threading
 import pytest
 from bounds import many_ways
 
-from certlang.algebra.intervals import MPMATH_LOCK
+from certlang.algebra.intervals import PRECISION_LOCK
 from certlang.runtime.budget import Budget, charge
 from certlang.runtime.jit import compiler
 from certlang.runtime.memo import remembered
@@ -46,7 +46,7 @@ def test_compiled_or_not(monkeypatch):
 
 @needs_fork
 @pytest.mark.filterwarnings("ignore:.*fork")
-@pytest.mark.parametrize("lock", [compiler.lock, MPMATH_LOCK], ids=["numba", "mpmath"])
+@pytest.mark.parametrize("lock", [compiler.lock, PRECISION_LOCK], ids=["numba", "arb"])
 def test_a_fork_while_another_thread_is_in_a_library(lock):
     inside, forking = threading.Event(), threading.Event()
 
@@ -72,3 +72,16 @@ def test_a_result_first_found_outside_a_check_keeps_its_cost():
     with Budget() as budget:
         work()
     assert budget.spent >= 5000
+
+
+@pytest.mark.slow
+def test_numba_may_be_switched_off():
+    script = """
+import certlang
+from certlang.runtime.jit import compiler
+compiler.interpreted_steps = 10**12
+certlang.check("answer [digits(i, 2, d) for i in 0..300]", "capset(d=30)").valid or exit(1)
+exit(not compiler.loaded)
+"""
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 0

@@ -16,6 +16,7 @@ SIDON, CAP = "sidon(n=7)", "a3-capset-0"
 RIGHT = r"\boxed{1, 2, 5, 7}"
 ORIGIN = json.dumps({"answer": ["0" * 10]})
 ROWS = [{"problem": SIDON, "reply": reply} for reply in (RIGHT, "1, 2, 3", "é?")]
+FAILED_AFTER_FEEDBACK = [{"role": "assistant", "content": "?"}, {"role": "user", "content": "No."}]
 
 
 def write(path, rows):
@@ -63,14 +64,19 @@ def test_each_outcome(reply, outcome):
             "tool-assisted",
         ),
         ({"problem": CAP, "style": "json", "reply": "answer {0}^10"}, "no-answer", "tool-free"),
-        ({"problem": "capset(d=10)", "reply": ORIGIN}, "correct", "uncapped"),
+        ({"problem": "capset(d=10)", "reply": ORIGIN, "style": "boxed"}, "correct", "uncapped"),
         ({"problem": CAP, "reply": "answer {0}^10"}, "correct", "certificate"),
         (
             {"problem": SIDON, "messages": [{"role": "user"}], "response": RIGHT},
             "correct",
-            "tool-free",
+            "certificate",
         ),
-        ({"problem": SIDON, "completion": "", "answer": [1]}, "no-answer", "tool-free"),
+        ({"problem": SIDON, "completion": "", "answer": [1]}, "no-answer", "certificate"),
+        (
+            {"problem": SIDON, "messages": FAILED_AFTER_FEEDBACK, "error": "500"},
+            "no-reply",
+            "certificate",
+        ),
     ],
 )
 def test_the_kinds_of_row(row, outcome, track):

@@ -212,7 +212,7 @@ def test_mathconstructs_cases_are_judged_alike_in_a_box_and_as_json(shared):
             case = json.loads(line)
             problem = make_problem(case["problem"], case["params"])
             for reply in (rf"\boxed{{{as_latex(case['answer'])}}}", line):
-                assert certlang.grade(reply, problem).valid == case["stated"], reply
+                assert certlang.grade(reply, problem, isolated=False).valid == case["stated"], reply
 
 
 def test_the_reward_is_a_number_for_any_reply():

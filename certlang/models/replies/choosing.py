@@ -28,7 +28,7 @@ _NAMES_A_SIZE = re.compile(
 # What stands between the boxes of one list: punctuation, "and", bullets, and labels such as a_2 =.
 _JOINS = re.compile(
     r"(?:[\s$,;&*+-]|\\(?:q?quad|[,;: \\()\[\]]|text\{[\s,]*+(?:and)?\s*+\})|\band\b"
-    r"|[0-9]{1,4}[.)] |(?:[A-Za-z]++ )?[A-Za-z0-9]++(?:_\{?[0-9]++\}?)?\s*+[=:])*+"
+    r"|[0-9]{1,4}[.)] |[A-Za-z]++[ _]?\{?[0-9]++\}?\s*+[=:]|[A-Za-z]\s*+=)*+"
 )
 _IS_JOINED = re.compile(r",|\band\b|[0-9][.)] |[0-9]\}?\s*+[=:]|^\s*+[-*] ", re.MULTILINE)
 _LONGEST_JOIN = 80

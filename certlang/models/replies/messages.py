@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from certlang.models.turns import reasoning_of
 from certlang.runtime.errors import Malformed
 from certlang.values.types import kind_of
 
@@ -36,7 +37,8 @@ def newest_first(reply: Any) -> Iterator[tuple[str, bool]]:
         role = _field(each, "role") or (None if isinstance(each, Mapping) else _field(each, "type"))
         is_thought = _is_hidden(each) or _field(each, "channel") == "analysis"
         if is_code_output or ((role or "assistant") in _MODEL_ROLES and not is_thought):
-            yield message_text(each), is_code_output
+            text = message_text(each)
+            yield text if text.strip() else _finished_reasoning(each), is_code_output
 
 
 def plain_reply(reply: Any) -> Any:
@@ -57,6 +59,15 @@ def purpose(message: Any) -> Any:
 
 def message_text(message: Any) -> str:
     return _text_of(_field(message, "content") or _field(message, "parts"))
+
+
+def _finished_reasoning(message: Any) -> str:
+    """Inspect sets the reasoning apart. Where the model ended of itself, that is put back."""
+    has_ended = _field(_field(message, "metadata"), "finish_reason") == "stop"
+    if not has_ended or not isinstance(message, Mapping) or message.get("tool_calls"):
+        return ""
+    reasoning = reasoning_of(message)
+    return reasoning and f"<think>{reasoning}</think>"
 
 
 def _field(value: Any, name: str) -> Any:

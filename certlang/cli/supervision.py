@@ -32,10 +32,9 @@ def supervise(command: Callable[[], int], report: Callable[[Exception], int]) ->
     heeds_ctrl_c = signal.getsignal(signal.SIGINT) != signal.SIG_IGN
     while True:
         child = Watched(partial(_run, command, steps, heeds_ctrl_c), shares_streams=True)
-        is_in_step = False
+        kind = ""
         try:
             for kind, value in child.messages():
-                is_in_step = kind == "step"
                 if kind == "done":
                     steps[value[0] :] = [value[1]]
                 elif kind == "forget":
@@ -43,13 +42,13 @@ def supervise(command: Callable[[], int], report: Callable[[Exception], int]) ->
             code = child.wait()
         except KeyboardInterrupt:
             return _interrupt(child)
-        if not child.is_killed and 0 <= code < 256:
+        if (kind == "end" and code >= 0) or code == INTERRUPTED:
             return code
         if -code in (signal.SIGINT, signal.SIGTERM):
             return 128 - code
         if sys.stderr.isatty():
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)  # the line of progress
-        if not is_in_step:
+        if kind != "step":
             return report(child.cause_of_death())
         steps.append(child.cause_of_death())
         child.before_another_fork()
@@ -81,7 +80,10 @@ def _run(
     if heeds_ctrl_c:
         signal.signal(signal.SIGINT, interrupt_once)
     _recorded.extend(steps)
-    return command()
+    try:
+        return command()
+    finally:
+        watcher.tell("end")  # a library that exits of itself must not pass for a verdict
 
 
 class _Steps:

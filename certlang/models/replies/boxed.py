@@ -80,15 +80,10 @@ def lone_part(text: str, shape: Shape) -> LonePart | None:
             return None  # a word, or entries with spaces between them
         is_word = fitted is not None and _leaf(shape) in _WORDS
         return "member" if is_word else "number" if re.search("[0-9]", only) else None
-    if fitted is None and _fit(Group([[only or whole]]), shape, exact=False) is not None:
-        return None if _fit(only or whole, shape, exact=False) is not None else "member"
-    return (
-        "member" if isinstance(fitted, list) and len(fitted) == 1 and not _is_nested(only) else None
-    )
-
-
-def _is_nested(node: Node | None) -> bool:
-    return isinstance(node, Group) and len(node.items) == 1
+    if fitted is None:
+        return "member" if _fit(Group([[only or whole]]), shape, exact=True) else None
+    is_bracketed_alone = only is not None and len(only.items) == 1
+    return "member" if len(fitted) == 1 and not is_bracketed_alone else None
 
 
 def _fit(node: Node, shape: Shape, exact: bool) -> _Fitted | None:

@@ -95,11 +95,11 @@ class _Builder(Transformer[Token, Any]):
         opening, rows, closing = parts
         if rows.depth >= MOST_DEPTH:
             raise Undecided("depth", f"the answer is nested over {MOST_DEPTH} deep", "flatten it")
-        if opening + closing in ("[)", "(]"):
-            message = f"`{opening}` is closed by `{closing}`, as an interval is; write every entry"
-            raise Malformed("unclear", message)
         is_environment = opening.type == "BEGIN"
         group = _group(rows.content, is_environment and bool(_MATRIX.search(opening)))
+        if opening + closing in ("[)", "(]") and len(group.items) == 2:
+            message = f"`{opening}a, b{closing}` is an interval; write every entry in full"
+            raise Malformed("unclear", message)
         text = None if is_environment or rows.text is None else opening + rows.text + closing
         charge(len(text or ""), _WHAT)
         return _Part(group, text, rows.depth + 1)

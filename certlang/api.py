@@ -32,6 +32,7 @@ def check(
     memory: int = DEFAULT_MEMORY,
     member: str | None = None,
     snap: Any = None,
+    header: bool | None = None,
     progress: Progress | None = None,
     isolated: bool = False,
 ) -> Verdict:
@@ -40,18 +41,19 @@ def check(
     `source` is certificate text, a Path, a list or an array. `problem` is text such as
     "capset(d=8)" or an exam id, and is needed unless the source states it. `budget` is in
     seconds and `memory` in bytes. Without `rules`, everything is expanded. `member` picks a
-    member of an archive, and `snap` moves floats to the simplest rationals that near. With
-    `isolated`, the work is done in a warm worker process, which is stopped at the hard caps.
+    member of an archive, and `snap` moves floats to the simplest rationals that near. `header`
+    says whether the first line of a table names its columns. With `isolated`,
+    the work is done in a warm worker process, which is stopped at the hard caps.
     """
     try:
         allowance = make_budget(budget, memory, progress)
     except Malformed as stop:
         return Verdict.from_stop(stop)
     if not isolated:
-        return decide(lambda: load(source, problem, member, snap), allowance, rules)
+        return decide(lambda: load(source, problem, member, snap, header), allowance, rules)
     if isinstance(source, os.PathLike):  # the worker may have started in another folder
         source = Path(source).absolute()
-    settings = {"memory": memory, "member": member, "snap": snap}
+    settings = {"memory": memory, "member": member, "snap": snap, "header": header}
     work = partial(_check_in_worker, source, portable(problem), budget, rules, **settings)
     return isolated_verdict(work, allowance)
 
@@ -109,11 +111,12 @@ def opened(
     budget: Budget,
     member: str | None = None,
     snap: Any = None,
+    header: bool | None = None,
 ) -> Iterator[tuple[Family, Form]]:
     """The problem and the answer of a source, not yet proved, for work within the budget."""
     try:
         with budget:
-            claim = load(source, problem, member, snap)
+            claim = load(source, problem, member, snap, header)
             yield claim.problem, claim.problem.coerce(claim.answer)
     except STOPS as error:
         raise as_stop(error) from None
@@ -127,11 +130,15 @@ def expand(
     memory: int = DEFAULT_MEMORY,
     member: str | None = None,
     snap: Any = None,
+    header: bool | None = None,
 ) -> Array:
     """The explicit answer as an array. It is listed, not checked. Raises `Stop` if it cannot be."""
     from certlang.formats.writers import as_array
 
-    with opened(source, problem, make_budget(budget, memory), member, snap) as (family, form):
+    with opened(source, problem, make_budget(budget, memory), member, snap, header) as (
+        family,
+        form,
+    ):
         return as_array(family, form)
 
 
@@ -143,11 +150,12 @@ def compress(
     memory: int = DEFAULT_MEMORY,
     member: str | None = None,
     snap: Any = None,
+    header: bool | None = None,
     progress: Progress | None = None,
 ) -> str:
     """A short certificate for exactly the same object. Raises `Stop` if it cannot be read."""
     from certlang.compression import driver
 
     allowance = make_budget(budget, memory, progress)
-    with opened(source, problem, allowance, member, snap) as (family, form):
+    with opened(source, problem, allowance, member, snap, header) as (family, form):
         return driver.compress(family, form)

@@ -115,7 +115,9 @@ class _File:
         outcome: Verdict | Exception
         try:
             member, filename = self._members[index], Path(self.name).name
-            read = partial(load_member, member, args.problem, args.snap, filename)
+            read = partial(
+                load_member, member, args.problem, args.snap, filename, header=args.header
+            )
             with options.budget_of(args) as budget:
                 outcome = decide(read, budget, not args.no_rules)
         except Exception as error:

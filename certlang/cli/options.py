@@ -56,6 +56,11 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         metavar="DISTANCE",
         help="replace each float by the simplest rational within this distance",
     )
+    parser.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first line of a table names its columns",
+    )
     add_families_option(parser)
     add_budget_options(parser)
 
@@ -136,7 +141,7 @@ def opened_answer(args: argparse.Namespace) -> Iterator[tuple[Family, Form]]:
     source = source_of(args.file, args)
     with (
         budget_of(args) as budget,
-        opened(source, args.problem, budget, args.member, args.snap) as both,
+        opened(source, args.problem, budget, args.member, args.snap, args.header) as both,
     ):
         yield both
 

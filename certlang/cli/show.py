@@ -30,7 +30,9 @@ def run(args: argparse.Namespace) -> int:
     load_families(args)
     source = source_of(args.file, args)
     with budget_of(args) as budget:
-        verdict = decide(lambda: load(source, args.problem, args.member, args.snap), budget)
+        verdict = decide(
+            lambda: load(source, args.problem, args.member, args.snap, args.header), budget
+        )
     status = print_verdict(verdict, args.file)
     if verdict.status == "malformed" or (verdict.status == "undecided" and verdict.form is None):
         return status

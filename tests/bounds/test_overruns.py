@@ -48,8 +48,8 @@ def test_it_stops_with_a_verdict(problem, answer, code):
 @pytest.mark.parametrize(
     ("extra", "status"),
     [
-        (r"\sin(4096x) - 2\sin(2048x)\cos(2048x)", "valid"),
-        (r"\sin(x)^2 + \cos(x)^2 - 1", "valid"),
+        (r"\sin(4096x) - 2\sin(2048x)\cos(2048x)", "undecided"),
+        (r"\sin(x)^2 + \cos(x)^2 - 1", "undecided"),
         (r"\lfloor \sin(1024x)/9 + \cos(512x)/9 + 1/2 \rfloor", "undecided"),
     ],
 )

@@ -1,1 +1,1 @@
-"""The forms: each file holds one, with its size and its expansion."""
+"""The forms, in a folder for each kind. A file holds one form, with its size and its listing."""

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from certlang.expanders import base, product
+from certlang.expanders import base
 from certlang.expanders.operands import as_integer, holds_numbers, operand
-from certlang.expanders.union import Union
+from certlang.expanders.sets import product
+from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import make_set
@@ -33,13 +34,13 @@ def unite(*collections: Value) -> Form | Set:
 
 
 def intersect(left: Value, right: Value) -> Form | Set:
-    from certlang.expanders.intersection import Intersection
+    from certlang.expanders.sets.intersection import Intersection
 
     for numbers, other in ((left, right), (right, left)):
         if isinstance(numbers, range) and not isinstance(other, Form):
             return _within(numbers, other)
         if isinstance(numbers, range):
-            from certlang.expanders.window import window
+            from certlang.expanders.integers.window import window
 
             if (cut := window(other, numbers)) is not None:
                 return cut
@@ -52,7 +53,7 @@ def intersect(left: Value, right: Value) -> Form | Set:
 
 
 def subtract(left: Value, right: Value) -> Form | Set:
-    from certlang.expanders.difference import Difference
+    from certlang.expanders.sets.difference import Difference
 
     if isinstance(right, range) and not isinstance(left, (Form, range)):
         right = _within(right, left)
@@ -110,7 +111,7 @@ def _holds_points(form: Form) -> bool:
 
 def _within(numbers: range, collection: Value) -> Set:
     """The members of a listed collection that lie in a range, which may be too long to list."""
-    from certlang.expanders.interval import is_among
+    from certlang.expanders.sets.interval import is_among
 
     if isinstance(collection, range) and range_size(collection) > range_size(numbers):
         numbers, collection = collection, numbers

@@ -14,7 +14,7 @@ import numpy as np
 from certlang.expanders import layout
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed, Stop
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind
 from certlang.values.points import Points
 from certlang.values.types import Array, Value
 
@@ -65,6 +65,7 @@ def joint_shape(width: int, shapes: Sequence[Shape]) -> Shape:
 class Expander(Form):
     """A form whose members are vectors, or numbers if it is `scalar`."""
 
+    member_kind = Kind.POINTS
     parts: tuple[Form, ...] = ()  # the forms that it is made of
     depth = 0
     scalar = False

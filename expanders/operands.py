@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certlang.expanders import base, layout, product
-from certlang.expanders.interval import Interval
+from certlang.expanders import base, layout
+from certlang.expanders.sets import product
+from certlang.expanders.sets.interval import Interval
 from certlang.runtime.budget import charge, current, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import containers
@@ -110,7 +111,7 @@ def _shared(form: Form) -> Form:
 
 def _whole_field(field: Field) -> Form:
     if field.order > base.SMALL:
-        from certlang.expanders.span import Span
+        from certlang.expanders.codes.span import Span
 
         return Span(np.ones((1, 1), field.dtype), field)
     layout.charge_rows(field.order, 1, "listing a field")

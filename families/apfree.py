@@ -69,10 +69,10 @@ class Progressions(WordFamily):
     def form_rules(self, form: Form) -> Sequence[Rule]:
         if general := super().form_rules(form):
             return general
-        from certlang.expanders.coefficients import Coefficients
-        from certlang.expanders.paraboloid import Paraboloid
-        from certlang.expanders.quadric import Quadric
-        from certlang.expanders.span import Span
+        from certlang.expanders.codes.paraboloid import Paraboloid
+        from certlang.expanders.codes.quadric import Quadric
+        from certlang.expanders.codes.span import Span
+        from certlang.expanders.sets.coefficients import Coefficients
         from certlang.families.rules.quadratic import paraboloid, quadric
         from certlang.families.rules.subgroups import subgroup_progression
 

@@ -79,7 +79,7 @@ class Corners(SetFamily):
         return "coordinates count from 0, and the grid does not wrap around"
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
-        from certlang.expanders.diagonals import Diagonals
+        from certlang.expanders.integers.diagonals import Diagonals
         from certlang.families.rules.diagonals import difference_lift
 
         return (difference_lift,) if isinstance(form, Diagonals) else ()

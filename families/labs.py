@@ -14,7 +14,7 @@ from certlang.problems.family import Family, require_integer
 from certlang.problems.verdict import Proof
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind
 from certlang.values.points import Points, as_points, point_rows
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Exact, Value, is_set, kind_of, rational
@@ -29,6 +29,7 @@ class Signs(Form):
     """A sequence of 1 and -1, as the one point that it is."""
 
     kind = "a sequence of signs"
+    member_kind = Kind.SEQUENCE
 
     def __init__(self, array: Array) -> None:
         self.array = array

@@ -95,7 +95,7 @@ class LinEq(SetFamily):
         return "to keep only the part of a set S that fits, write `S & 1..n`"
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
-        from certlang.expanders.numerals import Numerals
+        from certlang.expanders.integers.numerals import Numerals
         from certlang.families.rules.carries import carry_automaton, sphere
 
         return (sphere, carry_automaton) if isinstance(form, Numerals) else ()

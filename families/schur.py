@@ -8,15 +8,15 @@ from typing import cast
 
 import numpy as np
 
-from certlang.expanders.colouring import Colouring, colouring_of, is_classes
-from certlang.expanders.template import Template
+from certlang.expanders.sequences.colouring import Colouring, colouring_of, is_classes
+from certlang.expanders.sequences.template import Template
 from certlang.families.answers import objects
 from certlang.families.kernels.sums import first_sum, sum_steps
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind
 from certlang.values.points import Points
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value, members
@@ -26,6 +26,7 @@ class Coloured(Form):
     """A listed colouring. `overlapping` has its classes as given, if some number is in two."""
 
     kind = "a colouring"
+    member_kind = Kind.SEQUENCE
 
     def __init__(self, colouring: Colouring, overlapping: Sequence[Sequence[int]] = ()) -> None:
         self.colours, self.labels = colouring

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from certlang.expanders import base
-from certlang.expanders.subset import Subset
+from certlang.expanders.sets.subset import Subset
 from certlang.problems.family import Family, Rule
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge

@@ -68,7 +68,7 @@ class Shannon(WordFamily):
     def form_rules(self, form: Form) -> Sequence[Rule]:
         if general := super().form_rules(form):
             return general
-        from certlang.expanders.span import Span
+        from certlang.expanders.codes.span import Span
         from certlang.families.rules.subgroups import subgroup_code
 
         return (subgroup_code,) if isinstance(form, Span) else ()

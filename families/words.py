@@ -11,7 +11,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from certlang.expanders import base
-from certlang.expanders.coefficients import over_prime
+from certlang.expanders.sets.coefficients import over_prime
 from certlang.families.answers.objects import Words
 from certlang.families.sets import SetFamily, Word, rows_at
 from certlang.problems.family import Rule
@@ -97,8 +97,8 @@ class WordFamily(SetFamily):
         return self.violation((rows,) * self.arity)
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
-        from certlang.expanders.product import Product
-        from certlang.expanders.union import Union
+        from certlang.expanders.sets.product import Product
+        from certlang.expanders.sets.union import Union
 
         if isinstance(form, (Product, Union)):
             from certlang.families.rules.unions import union_of_products

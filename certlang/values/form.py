@@ -4,14 +4,35 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from enum import Enum
+from functools import cached_property
 
-from certlang.values.types import Array, Collection, Value
-
-if TYPE_CHECKING:
-    from certlang.values.points import Points
+from certlang.runtime.budget import charge, hold
+from certlang.runtime.errors import Malformed
+from certlang.values import arrays
+from certlang.values.flattening import Fields, coefficient_rows, flatten, point_rows
+from certlang.values.types import STEPS_PER_MEMBER, Array, Collection, Value, Vec
 
 BLOCK_ROWS = 1 << 16
+
+
+class Kind(Enum):
+    """What the members of a form are. Each operator and family names the kinds that it takes."""
+
+    POINTS = "a set of points"  # a point is one member, however it is spelled
+    GRAPH = "a graph"  # a set of edges, which have no direction
+    SET = "a set"  # of any values, as they are written
+    SEQUENCE = "a sequence"  # of colours or signs
+    TABLES = "a list of squares or triples"
+    VECTORS = "a list of vectors"
+    BLOCKS = "a list of blocks"
+
+
+SETS = frozenset({Kind.POINTS, Kind.GRAPH, Kind.SET})
+
+
+class Disagreement(AssertionError):
+    """Two ways of measuring one object differ. That is a bug in certlang, and never a verdict."""
 
 
 class Form(Collection):
@@ -22,8 +43,13 @@ class Form(Collection):
     """
 
     kind = "a form"  # in messages
+    member_kind = Kind.SET
     name: str | None = None  # the first name that the certificate bound it to
     _points: Points | None = None
+
+    @property
+    def is_set(self) -> bool:  # type: ignore[override]
+        return self.member_kind in SETS
 
     @abstractmethod
     def expand(self) -> Points:
@@ -55,3 +81,70 @@ class Form(Collection):
 
     def __str__(self) -> str:
         return self.name or self.kind
+
+
+class Points(Form):
+    """Distinct points of one length, as the rows of an exact array, in any order.
+
+    A column that has a field in `fields` holds element numbers, and any other plain numbers.
+    With no rows, the width means nothing. The array may be the caller's: never write to it.
+    """
+
+    kind = "a set of points"
+    member_kind = Kind.POINTS
+
+    def __init__(self, array: Array, fields: Fields | None = None) -> None:
+        self.array = array
+        self.fields: Fields = fields or (None,) * array.shape[1]
+
+    @property
+    def width(self) -> int:
+        return self.array.shape[1]
+
+    def expand(self) -> Points:
+        return self
+
+    def points(self) -> Points:
+        return self
+
+    def vectors(self, rows: Array) -> list[Vec]:
+        """Rows laid out like these points, as values of the language."""
+        charge(STEPS_PER_MEMBER * (len(rows) + rows.size // 3), "listing points")
+        hold(64 * len(rows) + 8 * rows.size, "listing points")
+        if not any(self.fields):
+            return list(map(Vec, rows.tolist()))
+        charge(5 * STEPS_PER_MEMBER * rows.size, "listing points")
+        hold(48 * rows.size, "listing points")
+        columns = [
+            column if field is None else map(field.element, column)
+            for field, column in zip(self.fields, rows.T.tolist(), strict=True)
+        ]
+        return list(map(Vec, zip(*columns, strict=True)))
+
+    @cached_property
+    def _members(self) -> list[Vec]:
+        return self.vectors(arrays.distinct_rows(self.array))
+
+    @cached_property
+    def _lookup(self) -> frozenset[Vec]:
+        return frozenset(self._members)
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self._members)
+
+    def __contains__(self, value: Value) -> bool:
+        try:
+            return tuple(flatten(value)) in self._lookup
+        except Malformed:
+            return False
+
+    def over_prime(self, prime: int) -> Points:
+        """The same points with each element of GF(prime^k) written as its k coefficients."""
+        if not any(self.fields):
+            return self
+        if self.array.dtype == object:
+            reduced = Points(*point_rows(self.vectors(self.array), prime))
+        else:
+            reduced = Points(coefficient_rows(self.array, self.fields, prime))
+        reduced.name = self.name
+        return reduced

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,8 @@ from certlang.runtime.costs import divide_steps
 from certlang.runtime.errors import Malformed
 from certlang.values.unfolded import survey
 
-if TYPE_CHECKING:
-    from certlang.algebra.fields import Field
-
 Value: TypeAlias = Any
+Field: TypeAlias = Any  # values only carry fields; `algebra` computes in them
 Array: TypeAlias = NDArray[Any]
 
 STEPS_PER_MEMBER = 100
@@ -82,15 +80,17 @@ class Set(frozenset[Value]):
 
 
 class Collection:
-    """A set that is described and not listed: a field, a group or a form.
+    """A set or a list that is described and not listed: a field, a group or a form.
 
     There is no `__len__`, which overflows at 5^40. Iteration charges for what it yields.
     Neither this nor `Packed` is an ABC, since that makes `isinstance` several times slower.
     """
 
+    is_set = True  # else it is a list, whose members have an order and may repeat
+
     @abstractmethod
     def size(self) -> int:
-        """The number of distinct members."""
+        """The number of members that iteration gives."""
 
     @abstractmethod
     def __iter__(self) -> Iterator[Value]: ...
@@ -111,6 +111,10 @@ class Packed:
     @abstractmethod
     def unpacked(self) -> List | Set:
         """The same value, made of Python objects."""
+
+    def first(self) -> Value:
+        """One member, which shows the shape of them all. There must be one."""
+        return next(iter(self.unpacked()))
 
     @abstractmethod
     def flat(self) -> tuple[Array, tuple[Field | None, ...]]:
@@ -267,9 +271,9 @@ def _charge_listing(count: int) -> None:
 
 def is_set(value: Value) -> bool:
     """Whether the collection counts a repeated member once. A list counts it each time."""
-    if isinstance(value, Packed):
+    if isinstance(value, (Packed, Collection)):
         return value.is_set
-    return isinstance(value, (set, frozenset, Collection))
+    return isinstance(value, (set, frozenset))
 
 
 _KINDS: tuple[tuple[Any, str], ...] = (

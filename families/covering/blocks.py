@@ -11,7 +11,7 @@ from certlang.families.labels import labelled
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.form import BLOCK_ROWS, Form
+from certlang.values.form import BLOCK_ROWS, Form, Kind
 from certlang.values.points import Points
 from certlang.values.text import show
 from certlang.values.types import Array, Set, Value, is_set
@@ -26,6 +26,7 @@ class Blocks(Form):
     """
 
     kind = "a list of blocks"
+    member_kind = Kind.BLOCKS
 
     def __init__(self, array: Array, labels: Array, maps: tuple[Value, ...] = ()) -> None:
         self.array = array

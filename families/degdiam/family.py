@@ -51,7 +51,7 @@ class DegDiam(Family):
 
     def coerce(self, value: Value) -> Form:
         if isinstance(value, Form):
-            from certlang.expanders.lift import Lift
+            from certlang.expanders.graphs.lift import Lift
 
             if isinstance(value, (Graph, Lift)):
                 return value

@@ -11,7 +11,7 @@ from certlang.expanders.layout import renumbered
 from certlang.families.labels import labelled
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind
 from certlang.values.points import Points
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value, is_set, members
@@ -23,6 +23,7 @@ class Graph(Form):
     """A simple graph with no lone vertex: the degrees, and the neighbours of each in turn."""
 
     kind = "a graph"
+    member_kind = Kind.GRAPH
 
     def __init__(self, degrees: Array, neighbours: Array, labels: Array | None = None) -> None:
         self.degrees = degrees
@@ -43,7 +44,7 @@ class Graph(Form):
 
     def edges(self) -> Array:
         """Each edge once, as two vertex numbers."""
-        from certlang.expanders.lift import edges_of
+        from certlang.expanders.graphs.lift import edges_of
 
         return edges_of(self.degrees, self.neighbours)
 

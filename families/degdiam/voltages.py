@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.expanders.lift import Lift
+from certlang.expanders.graphs.lift import Lift
 from certlang.families.degdiam.family import DegDiam, sizes
 from certlang.families.degdiam.graph import Graph
 from certlang.problems.family import Prover

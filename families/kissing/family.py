@@ -65,7 +65,7 @@ class SphericalCode(Family):
 
     def _coerce_form(self, form: Form) -> Form:
         from certlang.expanders import base
-        from certlang.expanders.gram import Gram
+        from certlang.expanders.sequences.gram import Gram
 
         if isinstance(form, Gram):
             return form.in_dimension(self.d)
@@ -106,7 +106,7 @@ class SphericalCode(Family):
         return Proof("expansion", summary, size=count)
 
     def cost(self, form: Form) -> int:
-        from certlang.expanders.gram import Gram
+        from certlang.expanders.sequences.gram import Gram
 
         count = form.bound()
         factoring = 5000 * count * count * self.d if isinstance(form, Gram) else 0
@@ -115,7 +115,7 @@ class SphericalCode(Family):
     def rules(self, form: Form) -> Sequence[Rule]:
         if isinstance(form, (VectorList, Points)):
             return ()
-        from certlang.expanders.gram import Gram
+        from certlang.expanders.sequences.gram import Gram
 
         if isinstance(form, Gram):
             from certlang.families.kissing.inner_products import gram_matrix

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.expanders.gram import Gram
+from certlang.expanders.sequences.gram import Gram
 from certlang.families.kissing.angles import WHAT, Bound, cosine_text
 from certlang.families.kissing.family import SphericalCode
 from certlang.problems.family import Prover

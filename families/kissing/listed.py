@@ -7,7 +7,7 @@ import numpy as np
 from certlang.families.kissing.vectors import Layers
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind
 from certlang.values.points import Points
 from certlang.values.types import Array, Value
 
@@ -16,6 +16,7 @@ class VectorList(Form):
     """The rows of an exact array or of finite float64s. Once it is proved, they are distinct."""
 
     kind = "a list of vectors"
+    member_kind = Kind.VECTORS
 
     def __init__(self, source: Array | Layers) -> None:
         self.source = source

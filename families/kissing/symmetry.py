@@ -9,8 +9,8 @@ from contextlib import suppress
 import numpy as np
 
 from certlang.expanders import base
-from certlang.expanders.orbit import Orbit
-from certlang.expanders.union import Union
+from certlang.expanders.sets.union import Union
+from certlang.expanders.symmetric.orbit import Orbit
 from certlang.families.coordinates import point_text
 from certlang.families.kissing.angles import Bound, too_close, zero_vector
 from certlang.families.kissing.family import SphericalCode

@@ -10,11 +10,11 @@ import numpy as np
 from certlang.algebra.maps import Affine, Perm
 from certlang.algebra.modular import widened
 from certlang.expanders import base, binary
-from certlang.expanders.arrangements import Arrangements
-from certlang.expanders.orbit import Orbit
-from certlang.expanders.product import Product, power
-from certlang.expanders.signs import Signs, code_cosets
-from certlang.expanders.union import Union
+from certlang.expanders.sets.product import Product, power
+from certlang.expanders.sets.union import Union
+from certlang.expanders.symmetric.arrangements import Arrangements
+from certlang.expanders.symmetric.orbit import Orbit
+from certlang.expanders.symmetric.signs import Signs, code_cosets
 from certlang.runtime.budget import charge, hold
 from certlang.values.form import Form
 from certlang.values.points import Points

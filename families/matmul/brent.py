@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from certlang.expanders.schemes import Scheme, Shape, largest, matrix_shapes
+from certlang.expanders.sequences.schemes import Scheme, Shape, largest, matrix_shapes
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.costs import bits, gcd_steps, multiply_steps

@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from certlang.expanders.schemes import Scheme, SchemeProduct, Shape, matrix_shapes, read_scheme
+from certlang.expanders.sequences.schemes import (
+    Scheme,
+    SchemeProduct,
+    Shape,
+    matrix_shapes,
+    read_scheme,
+)
 from certlang.families.answers import objects
 from certlang.families.matmul.brent import first_wrong_coefficient, wrong_coefficient
 from certlang.problems.family import Family, Rule, require_integer
@@ -84,7 +90,7 @@ class MatMul(Family):
         if isinstance(value, Scheme) and value.shape == self.shape and value.field is None:
             return self._in_ring(value)
         if isinstance(value, Form):
-            from certlang.expanders.kronecker import Kronecker
+            from certlang.expanders.sequences.kronecker import Kronecker
 
             if isinstance(value, Kronecker):
                 product = self._product(value.read_factors(read_scheme))

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from certlang.expanders.schemes import SchemeProduct, matrix_shapes
+from certlang.expanders.sequences.schemes import SchemeProduct, matrix_shapes
 from certlang.families.matmul.brent import coefficient, first_wrong_coefficient, wrong_coefficient
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certlang.expanders.squares import SquareProduct, read_squares
+from certlang.expanders.sequences.squares import SquareProduct, read_squares
 from certlang.families.answers import objects
 from certlang.families.mols.witness import clash, too_many_labels
 from certlang.problems.family import Family, Rule, require_integer
@@ -75,7 +75,7 @@ class Mols(Family):
     def coerce(self, value: Value) -> Form:
         if not isinstance(value, Form):
             return read_squares(value, self.n)
-        from certlang.expanders.kronecker import Kronecker
+        from certlang.expanders.sequences.kronecker import Kronecker
 
         if not isinstance(value, Kronecker):
             return read_squares(value, self.n)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from certlang.expanders.squares import SquareProduct
+from certlang.expanders.sequences.squares import SquareProduct
 from certlang.families.mols.witness import clash, too_many_labels
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from certlang.expanders.squares import SquareProduct, Squares
+from certlang.expanders.sequences.squares import SquareProduct, Squares
 from certlang.problems.verdict import Refutation
 from certlang.values.text import show
 

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
-from certlang.expanders import base, runs
-from certlang.expanders.arrangements import Arrangements
-from certlang.expanders.numerals import Numerals
-from certlang.expanders.product import Product, Run, form_of, run_of
-from certlang.expanders.union import Union
+from certlang.expanders import base
+from certlang.expanders.counting import runs
+from certlang.expanders.integers.numerals import Numerals
+from certlang.expanders.sets.product import Product, Run, form_of, run_of
+from certlang.expanders.sets.union import Union
+from certlang.expanders.symmetric.arrangements import Arrangements
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge, hold

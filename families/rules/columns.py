@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from certlang.expanders import base
-from certlang.expanders.product import Run
+from certlang.expanders.sets.product import Run
 from certlang.runtime.budget import charge
 from certlang.values.form import Form
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from certlang.expanders.diagonals import Diagonals
+from certlang.expanders.integers.diagonals import Diagonals
 from certlang.families.lineq import LinEq
 from certlang.families.sets import SetFamily
 from certlang.problems.family import Prover

@@ -9,8 +9,8 @@ from certlang.algebra.fields import Field
 from certlang.algebra.maps import Affine
 from certlang.algebra.modular import charge_entries, widened
 from certlang.expanders import base
-from certlang.expanders.coefficients import Coefficients
-from certlang.expanders.orbit import Orbit
+from certlang.expanders.sets.coefficients import Coefficients
+from certlang.expanders.symmetric.orbit import Orbit
 from certlang.families.sets import rows_of
 from certlang.families.words import WordFamily
 from certlang.problems.family import Prover

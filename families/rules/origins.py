@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from certlang.expanders import base, layout
-from certlang.expanders.coefficients import Coefficients, over_prime
-from certlang.expanders.orbit import Orbit
-from certlang.expanders.product import Product
-from certlang.expanders.union import Union
+from certlang.expanders.sets.coefficients import Coefficients, over_prime
+from certlang.expanders.sets.product import Product
+from certlang.expanders.sets.union import Union
+from certlang.expanders.symmetric.orbit import Orbit
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, current
 from certlang.runtime.errors import Stop

@@ -13,8 +13,8 @@ import numpy as np
 from certlang.algebra import linear, quadratic
 from certlang.algebra.fields import Field
 from certlang.expanders import base, layout
-from certlang.expanders.coefficients import Coefficients
-from certlang.expanders.function_form import FunctionForm
+from certlang.expanders.codes.function_form import FunctionForm
+from certlang.expanders.sets.coefficients import Coefficients
 from certlang.families.words import WordFamily
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation

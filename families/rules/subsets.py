@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from certlang.expanders import base
-from certlang.expanders.coefficients import Coefficients, over_prime
-from certlang.expanders.intersection import Intersection
-from certlang.expanders.interval import Interval
-from certlang.expanders.subset import Subset
+from certlang.expanders.sets.coefficients import Coefficients, over_prime
+from certlang.expanders.sets.intersection import Intersection
+from certlang.expanders.sets.interval import Interval
+from certlang.expanders.sets.subset import Subset
 from certlang.families.sets import SetFamily, rows_of
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation

@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from certlang.expanders.colouring import colouring_of
-from certlang.expanders.template import Template
+from certlang.expanders.sequences.colouring import colouring_of
+from certlang.expanders.sequences.template import Template
 from certlang.families.kernels.sums import first_sum
 from certlang.families.schur import Coloured, Schur
 from certlang.problems.family import Prover

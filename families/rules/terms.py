@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from certlang.expanders import base
-from certlang.expanders.product import Product
-from certlang.expanders.union import Union
+from certlang.expanders.sets.product import Product
+from certlang.expanders.sets.union import Union
 from certlang.families.rules.columns import Column
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, current, reserve

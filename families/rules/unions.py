@@ -14,9 +14,10 @@ from itertools import islice, product
 from math import prod
 from typing import Any, TypeAlias
 
-from certlang.expanders import base, runs
-from certlang.expanders.product import Product, Run, form_of, run_of
-from certlang.expanders.union import Union
+from certlang.expanders import base
+from certlang.expanders.counting import runs
+from certlang.expanders.sets.product import Product, Run, form_of, run_of
+from certlang.expanders.sets.union import Union
 from certlang.families.rules.columns import Column, columns_of
 from certlang.families.sets import Word, rows_of
 from certlang.families.words import WordFamily

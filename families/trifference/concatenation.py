@@ -17,9 +17,9 @@ import numpy as np
 
 from certlang.algebra.linear import echelon
 from certlang.expanders import base
-from certlang.expanders.concatenate import Concatenation
-from certlang.expanders.reed_solomon import ReedSolomon
-from certlang.expanders.span import Span
+from certlang.expanders.codes.concatenate import Concatenation
+from certlang.expanders.codes.reed_solomon import ReedSolomon
+from certlang.expanders.codes.span import Span
 from certlang.families.trifference.distance import distance_steps, most_agreements
 from certlang.families.trifference.subsets import MOST_POSITIONS
 from certlang.families.trifference.triples import unseparated

@@ -7,8 +7,8 @@ from collections import Counter
 import numpy as np
 
 from certlang.expanders import base, layout
-from certlang.expanders.reed_solomon import ReedSolomon
-from certlang.expanders.span import Span
+from certlang.expanders.codes.reed_solomon import ReedSolomon
+from certlang.expanders.codes.span import Span
 from certlang.runtime.budget import charge, current, reserve
 from certlang.runtime.slices import map_slices
 from certlang.values.form import Form

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certlang.expanders.concatenate import Concatenation
-from certlang.expanders.product import Product
-from certlang.expanders.span import Span
+from certlang.expanders.codes.concatenate import Concatenation
+from certlang.expanders.codes.span import Span
+from certlang.expanders.sets.product import Product
 from certlang.families.answers import objects
 from certlang.families.sets import Word
 from certlang.families.trifference import triples
@@ -92,7 +92,7 @@ class Trifference(WordFamily):
             from certlang.families.trifference.products import product
 
             return (product,)
-        from certlang.expanders.union import Union
+        from certlang.expanders.sets.union import Union
 
         if isinstance(form, Union) and self.m > 1:
             from certlang.families.trifference.products import unseparated_union

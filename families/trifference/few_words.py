@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from certlang.expanders.span import Span
+from certlang.expanders.codes.span import Span
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof
 from certlang.runtime.budget import charge

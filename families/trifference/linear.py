@@ -20,7 +20,7 @@ from certlang.values.text import counted
 from certlang.values.types import Array
 
 if TYPE_CHECKING:
-    from certlang.expanders.span import Span
+    from certlang.expanders.codes.span import Span
 
 _WHAT = "testing the words of a linear code"
 _LEAST_LENGTH = 128  # `first_cover` reads two limbs

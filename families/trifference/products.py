@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from certlang.expanders import base, layout
-from certlang.expanders.product import Product
+from certlang.expanders.sets.product import Product
 from certlang.families.trifference.triples import triple_refutation
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation

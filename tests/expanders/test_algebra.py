@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from certlang.algebra.fields import field
 from certlang.expanders import base, layout
 from certlang.expanders.algebra import intersect, multiply, power, subtract, unite
-from certlang.expanders.coefficients import over_prime
+from certlang.expanders.codes.paraboloid import Paraboloid
+from certlang.expanders.codes.span import span
 from certlang.expanders.operands import operand
-from certlang.expanders.paraboloid import Paraboloid
-from certlang.expanders.span import span
+from certlang.expanders.sets.coefficients import over_prime
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided
 from certlang.values.types import Set

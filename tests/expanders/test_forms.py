@@ -12,7 +12,7 @@ from certlang.algebra.fields import field
 from certlang.algebra.maps import Affine, Perm
 from certlang.expanders import base, layout
 from certlang.expanders.algebra import intersect, multiply, power, unite
-from certlang.expanders.coefficients import over_prime
+from certlang.expanders.sets.coefficients import over_prime
 from certlang.interpreter.builtins import forms
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from certlang import check
 from certlang.algebra.maps import Perm
-from certlang.expanders.orbit import Orbit
+from certlang.expanders.symmetric.orbit import Orbit
 from certlang.families.covering import Covering, orbits
 from certlang.families.covering.blocks import Blocks
 from certlang.values.types import Set

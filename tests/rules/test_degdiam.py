@@ -8,7 +8,7 @@ from certlang import check
 from certlang.algebra.groups import Cyclic, DirectProduct, Semidirect
 from certlang.algebra.maps import Perm
 from certlang.algebra.permutation_groups import PermutationGroup
-from certlang.expanders.lift import cayley, lift
+from certlang.expanders.graphs.lift import cayley, lift
 from certlang.families.degdiam import DegDiam
 from certlang.values.text import jsonable
 

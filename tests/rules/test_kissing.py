@@ -13,12 +13,12 @@ from certlang.algebra.fields import field
 from certlang.algebra.maps import Affine, Perm
 from certlang.algebra.surds import sqrt
 from certlang.expanders.algebra import multiply, power
-from certlang.expanders.arrangements import arrangements
-from certlang.expanders.gram import gram
-from certlang.expanders.orbit import Orbit
-from certlang.expanders.signs import signs
-from certlang.expanders.span import span
-from certlang.expanders.union import Union
+from certlang.expanders.codes.span import span
+from certlang.expanders.sequences.gram import gram
+from certlang.expanders.sets.union import Union
+from certlang.expanders.symmetric.arrangements import arrangements
+from certlang.expanders.symmetric.orbit import Orbit
+from certlang.expanders.symmetric.signs import signs
 from certlang.families.kissing import Kissing, KissingTheta, shells
 from certlang.families.kissing.symmetry import representatives
 from certlang.problems.verdict import Proof

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scheme_oracle import RINGS, STRASSEN, check_witness, naive, near_schemes, scaled, shape_of
 
 from certlang.api import check
-from certlang.expanders.kronecker import kronecker
+from certlang.expanders.sequences.kronecker import kronecker
 from certlang.families.matmul import MatMul
 
 NEGATED = scaled(STRASSEN, 1, 1, -1)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from square_oracle import are_orthogonal_latin, check_witness, near_squares
 
 from certlang.api import check
-from certlang.expanders.kronecker import kronecker
+from certlang.expanders.sequences.kronecker import kronecker
 from certlang.families.mols import Mols
 
 TWO = [[[0, 1], [1, 0]]]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from set_oracle import Words, assert_sound, is_confusable, randoms
 
 import certlang
-from certlang.expanders.span import Span
+from certlang.expanders.codes.span import Span
 from certlang.families.rules import subgroups
 
 

@@ -8,8 +8,8 @@ from trifference_oracle import audited, checked
 
 from certlang.algebra.fields import field
 from certlang.expanders.algebra import unite
-from certlang.expanders.product import Product
-from certlang.expanders.span import Span
+from certlang.expanders.codes.span import Span
+from certlang.expanders.sets.product import Product
 from certlang.families.trifference import linear
 from certlang.values.points import Points, as_points
 

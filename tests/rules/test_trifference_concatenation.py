@@ -9,10 +9,10 @@ from trifference_oracle import audited, checked
 
 from certlang.algebra.fields import field
 from certlang.algebra.linear import echelon
-from certlang.expanders.concatenate import Concatenation
-from certlang.expanders.product import Product
-from certlang.expanders.reed_solomon import ReedSolomon
-from certlang.expanders.span import Span
+from certlang.expanders.codes.concatenate import Concatenation
+from certlang.expanders.codes.reed_solomon import ReedSolomon
+from certlang.expanders.codes.span import Span
+from certlang.expanders.sets.product import Product
 from certlang.families.trifference import outer, outer_plan
 from certlang.families.trifference.distance import most_agreements
 from certlang.families.trifference.splits import split_fault

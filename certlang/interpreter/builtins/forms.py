@@ -31,7 +31,7 @@ def span(rows: Value, over: Value = None) -> Value:
         len(span(words("1011 0112 1120"), over=GF(3)))  #=> 9
         list(span([(2, 4)], over=6))  #=> [(0, 0), (2, 4), (4, 2)]
     """
-    from certlang.expanders.span import span
+    from certlang.expanders.codes.span import span
 
     return span(rows, over)
 
@@ -44,7 +44,7 @@ def paraboloid(Q: Value, over: Value) -> Value:
     Example:
         list(paraboloid(lambda x: x^2, over=GF(3)))  #=> [(0, 0), (1, 1), (2, 1)]
     """
-    from certlang.expanders.paraboloid import Paraboloid
+    from certlang.expanders.codes.paraboloid import Paraboloid
 
     return Paraboloid(Q, over)
 
@@ -57,7 +57,7 @@ def quadric(Q: Value, over: Value) -> Value:
     Example:
         len(quadric(lambda x, y: x^2 + y^2 - 1, over=GF(10007)))  #=> 10008
     """
-    from certlang.expanders.quadric import Quadric
+    from certlang.expanders.codes.quadric import Quadric
 
     return Quadric(Q, over)
 
@@ -71,7 +71,7 @@ def reed_solomon(F: Value, k: Value, points: Value = None) -> Value:
     Example:
         (0, 1, 2, 1) in reed_solomon(GF(3), 2, points=[0, 1, 2, None])  #=> True
     """
-    from certlang.expanders.reed_solomon import reed_solomon
+    from certlang.expanders.codes.reed_solomon import reed_solomon
 
     return reed_solomon(F, k, points)
 
@@ -85,7 +85,7 @@ def concatenate(outer: Value, inner: Value) -> Value:
     Example:
         list(concatenate(words("01 10"), words("00 12")))  #=> [(0, 0, 1, 2), (1, 2, 0, 0)]
     """
-    from certlang.expanders.concatenate import concatenate
+    from certlang.expanders.codes.concatenate import concatenate
 
     return concatenate(outer, inner)
 
@@ -100,7 +100,7 @@ def orbit(seeds: Value, *maps: Value) -> Value:
         list(orbit([1], lambda x: 2 * x % 7))  #=> [1, 2, 4]
         len(orbit([{0, 1, 3}], cycles(0..6)))  #=> 7
     """
-    from certlang.expanders.orbit import Orbit
+    from certlang.expanders.symmetric.orbit import Orbit
 
     return Orbit(seeds, maps)
 
@@ -114,7 +114,7 @@ def arrangements(X: Value) -> Value:
     Example:
         list(arrangements([1, 0, 0]))  #=> [(0, 0, 1), (0, 1, 0), (1, 0, 0)]
     """
-    from certlang.expanders.arrangements import arrangements
+    from certlang.expanders.symmetric.arrangements import arrangements
 
     return arrangements(X)
 
@@ -129,7 +129,7 @@ def signs(X: Value, code: Value = None) -> Value:
         len(signs(arrangements([1, 1, 0, 0])))  #=> 24
         list(signs([1, 2], code=words("00 11")))  #=> [(-1, -2), (1, 2)]
     """
-    from certlang.expanders.signs import signs
+    from certlang.expanders.symmetric.signs import signs
 
     return signs(X, code)
 
@@ -143,7 +143,7 @@ def gram(M: Value) -> Value:
     Example:
         len(gram([[2, 1], [1, 2]]))  #=> 2
     """
-    from certlang.expanders.gram import gram
+    from certlang.expanders.sequences.gram import gram
 
     return gram(M)
 
@@ -158,7 +158,7 @@ def numerals(X: Value, base: Value, offset: Value = 0) -> Value:
         list(numerals({0, 1}^2, base=3, offset=1))  #=> [1, 2, 4, 5]
         len(numerals({0, 1}^50, 3) & 0..3^49)  #=> 2^49 + 1
     """
-    from certlang.expanders.numerals import numerals
+    from certlang.expanders.integers.numerals import numerals
 
     return numerals(X, base, offset)
 
@@ -171,7 +171,7 @@ def diagonals(D: Value, n: Value) -> Value:
     Example:
         list(diagonals({-2, 1}, 3))  #=> [(0, 2), (1, 0), (2, 1)]
     """
-    from certlang.expanders.diagonals import diagonals
+    from certlang.expanders.integers.diagonals import diagonals
 
     return diagonals(D, n)
 
@@ -187,7 +187,7 @@ def template(base: Value, width: Value, offsets: Value, classes: Value, head: Va
     Example:
         list(template([0], 3, offsets=[-1, 0], classes=[[1]]))  #=> [1, 0, 0, 1]
     """
-    from certlang.expanders.template import template
+    from certlang.expanders.sequences.template import template
 
     return template(base, width, offsets, classes, head)
 
@@ -200,7 +200,7 @@ def cayley(G: Value, generators: Value) -> Value:
     Example:
         len(cayley(cyclic(13), [1, 5]))  #=> 26
     """
-    from certlang.expanders.lift import cayley
+    from certlang.expanders.graphs.lift import cayley
 
     return cayley(G, generators)
 
@@ -214,7 +214,7 @@ def lift(G: Value, darts: Value) -> Value:
     Example:
         len(lift(cyclic(5), [(0, 0, 1), (0, 1, 0), (1, 1, 2)]))  #=> 15
     """
-    from certlang.expanders.lift import lift
+    from certlang.expanders.graphs.lift import lift
 
     return lift(G, darts)
 
@@ -229,6 +229,6 @@ def kronecker(*factors: Value) -> Value:
     Example:
         len(kronecker([[[0, 1], [1, 0]]], [[[0, 1], [1, 0]]]))  #=> 1
     """
-    from certlang.expanders.kronecker import kronecker
+    from certlang.expanders.sequences.kronecker import kronecker
 
     return kronecker(*factors)

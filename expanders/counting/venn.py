@@ -13,13 +13,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certlang.expanders import base, layout, runs
-from certlang.expanders.diagrams import WHAT, Diagram, add_products, bits, linked, mapped
-from certlang.expanders.difference import Difference
-from certlang.expanders.intersection import Intersection
-from certlang.expanders.product import Product, Run, form_of, run_of
-from certlang.expanders.subset import Subset
-from certlang.expanders.union import Union
+from certlang.expanders import base, layout
+from certlang.expanders.counting import runs
+from certlang.expanders.counting.diagrams import WHAT, Diagram, add_products, bits, linked, mapped
+from certlang.expanders.sets.difference import Difference
+from certlang.expanders.sets.intersection import Intersection
+from certlang.expanders.sets.product import Product, Run, form_of, run_of
+from certlang.expanders.sets.subset import Subset
+from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.costs import multiply_steps
 from certlang.values import arrays

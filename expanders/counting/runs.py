@@ -7,8 +7,8 @@ from collections.abc import Collection
 import numpy as np
 
 from certlang.expanders import base, layout
-from certlang.expanders.product import Product, Run, merged, run_of
-from certlang.expanders.union import Union
+from certlang.expanders.sets.product import Product, Run, merged, run_of
+from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge
 from certlang.values import arrays
 from certlang.values.form import Form

@@ -1,0 +1,1 @@
+"""Linear codes, and the graphs and zeros of functions over a field."""

@@ -1,0 +1,1 @@
+"""Forms whose members are edges."""

@@ -1,0 +1,1 @@
+"""Sets of integers that are given by their digits, and diagonals of a grid."""

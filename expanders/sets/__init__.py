@@ -1,0 +1,1 @@
+"""Products, unions, intersections and differences of sets of points."""

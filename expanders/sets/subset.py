@@ -1,0 +1,70 @@
+"""What intersections and differences share: they keep some of the points of another form."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+
+from certlang.expanders import base, layout
+from certlang.expanders.base import Expander, Shape
+from certlang.expanders.sets.interval import Interval
+from certlang.runtime.errors import Undecided
+from certlang.values.form import Form
+from certlang.values.points import Points
+from certlang.values.types import Array, Value
+
+
+class Subset(Expander):
+    @property
+    @abstractmethod
+    def source(self) -> Form:
+        """The form that is listed, if it comes to that."""
+
+    @abstractmethod
+    def keeps(self, points: Points) -> Array:
+        """Which of these points of the source are members."""
+
+    def kept(self, points: Points) -> Points:
+        return layout.chosen(points, self.keeps(points))
+
+    def estimate(self) -> int:
+        return self.source.bound()
+
+    def count(self) -> int:
+        from certlang.expanders.counting.venn import count_members
+
+        if self.bound() <= base.SMALL:
+            return len(self.points().array)
+        return count_members(self)
+
+    def is_empty(self) -> bool:
+        return self.size() == 0
+
+    def measure(self) -> Shape | None:
+        if self.bound() <= base.SMALL:
+            return base.shape(self.points())
+        return None if self.is_empty() else base.shape(self.source)
+
+    def stray_entry(self, low: int, high: int) -> Value | None:
+        """Integers are counted, since the source's strays may be just what was cut away."""
+        from certlang.expanders.sets.intersection import Intersection
+
+        outline = base.filled_shape(self)
+        if outline.width == 1 and outline.fields == {None}:
+            with suppress(Undecided):
+                inside = Intersection([self, Interval(range(low, high + 1))])
+                if inside.size() == self.size():  # suffices
+                    return None
+        return super().stray_entry(low, high)
+
+    def expand(self) -> Points:
+        return layout.keep(self.kept(self.source.points()), f"listing {self.kind}")
+
+    def pieces(self) -> Iterator[Points]:
+        return map(self.kept, base.pieces(self.source))
+
+    def holds(self, points: Points) -> Array:
+        inside = base.holds(self.source, points)
+        inside[inside] = self.keeps(layout.chosen(points, inside))
+        return inside

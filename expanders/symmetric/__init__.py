@@ -1,0 +1,1 @@
+"""Sets that a group keeps: orbits, arrangements and changes of signs."""

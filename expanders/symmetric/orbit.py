@@ -1,0 +1,265 @@
+"""`orbit(seeds, g1, g2, ...)`: the closure of a collection under some functions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from certlang.algebra.maps import Affine, Perm
+from certlang.expanders import base, layout
+from certlang.expanders.base import Expander
+from certlang.expanders.operands import all_numbers, is_number, operand
+from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
+from certlang.values.arrays import distinct_rows
+from certlang.values.form import Form, Kind
+from certlang.values.points import Points, as_points
+from certlang.values.text import show
+from certlang.values.types import (
+    Array,
+    List,
+    Packed,
+    Set,
+    Stream,
+    Value,
+    Vec,
+    is_set,
+    kind_of,
+    members,
+)
+from certlang.values.unfolded import charge_walk
+
+_WHAT = "closing an orbit"
+Step = Callable[[Array], Array | None]
+
+
+class Orbit(Expander):
+    """It holds what the maps return, flat sequences of numbers becoming vectors."""
+
+    kind = "an orbit"
+
+    def __init__(self, seeds: Value, maps: Sequence[Callable[[Value], Value]]) -> None:
+        for function in maps:
+            if not callable(function):
+                raise Malformed(
+                    "wrong-type",
+                    f"`orbit` needs functions after its seeds, "
+                    f"but {show(function)} is {kind_of(function)}",
+                    "to give a list of maps, write orbit(seeds, *maps)",
+                )
+        self.seeds = seeds if isinstance(seeds, Form) else members(seeds, "a collection of seeds")
+        self.maps = tuple(maps)
+
+    @cached_property
+    def seed_points(self) -> Points | None:
+        """The seeds, if every map is a `Perm` or an `Affine` that acts on them as points."""
+        if not self.maps or not all(isinstance(each, (Perm, Affine)) for each in self.maps):
+            return None
+        if isinstance(self.seeds, Form):
+            flat = isinstance(self.seeds, Expander) and self.seeds.is_flat()
+            if flat and not getattr(self.seeds, "scalar", False):
+                return self.seeds.points()
+        seeds = members(self.seeds)
+        charge(300 * len(seeds), _WHAT)
+        moves_numbers = any(isinstance(each, Perm) for each in self.maps)
+        if any(is_set(seed) or (moves_numbers and is_number(seed)) for seed in seeds):
+            return None
+        try:
+            return operand(seeds).points()
+        except Malformed:  # as when the seeds differ in length
+            return None
+
+    @cached_property
+    def _closure(self) -> Points | Set:
+        seeds = self.seed_points
+        if seeds is not None:
+            closed = _closed_points(seeds, self.maps)
+            return _closed_values(list(seeds), self.maps) if closed is None else closed
+        if self.block_tables is None:
+            return _closed_values(members(self.seeds), self.maps)
+        return Set(self._blocks)
+
+    @cached_property
+    def block_tables(self) -> list[Array] | None:
+        """If it holds sets of small integers under permutations: sorted rows for each size."""
+        return None if self.seed_points else _closed_blocks(members(self.seeds), self.maps)
+
+    @cached_property
+    def _blocks(self) -> list[Set]:
+        tables = self.block_tables or []
+        for table in tables:
+            charge(1000 * len(table) + 80 * table.size, _WHAT)
+            hold(400 * len(table) + 64 * table.size, _WHAT)
+        return list(map(Set, sorted(row for table in tables for row in table.tolist())))
+
+    @cached_property
+    def _types(self) -> set[type]:
+        closure = self._closure
+        return {Vec} if isinstance(closure, Points) else set(map(type, frozenset.__iter__(closure)))
+
+    @cached_property
+    def scalar(self) -> bool:  # type: ignore[override]
+        if self.seed_points is not None or self._types <= {Vec}:
+            return False
+        return all_numbers(list(self._closure))
+
+    @property
+    def member_kind(self) -> Kind:  # type: ignore[override]
+        return Kind.POINTS if self.is_flat() else Kind.SET
+
+    @property
+    def is_set(self) -> bool:  # type: ignore[override]
+        return True
+
+    def is_flat(self) -> bool:
+        return self.block_tables is None and self._is_flat
+
+    @cached_property
+    def _is_flat(self) -> bool:
+        if self._keeps_width or self.scalar or isinstance(self._closure, Points):
+            return True
+        if not self._types <= {Vec}:
+            return False
+        vectors = list(self._closure)
+        return len(set(map(len, vectors))) <= 1 and all(map(all_numbers, vectors))
+
+    @cached_property
+    def _keeps_width(self) -> bool:
+        seeds = self.seed_points
+        affine = [each for each in self.maps if isinstance(each, Affine)]
+        return seeds is not None and all(len(each.shift) == seeds.width for each in affine)
+
+    def expand(self) -> Points:
+        return as_points(self._closure)
+
+    def over_prime(self, prime: int, rewrite: base.Rewrite) -> Form | None:
+        return None if self.is_flat() else as_points(self._closure, prime)
+
+    def is_empty(self) -> bool:
+        return base.is_empty(self.seeds) if isinstance(self.seeds, Form) else not len(self.seeds)
+
+    def count(self) -> int:
+        if self.block_tables is not None:
+            return sum(map(len, self.block_tables))
+        closure = self._closure
+        return closure.size() if isinstance(closure, Points) else len(closure)
+
+    def size(self) -> int:
+        """The number of members. If it is not flat, two of them may spell one point."""
+        return self.count()
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self._closure if self.block_tables is None else self._blocks)
+
+    def __contains__(self, value: Value) -> bool:
+        if self.is_flat():
+            return value in self.points()
+        charge_walk(value, "testing membership")
+        return _normal(value) in self._closure
+
+
+def _normal(value: Value) -> Value:
+    if isinstance(value, Packed):
+        value = value.unpacked()
+    if isinstance(value, (Form, range, Stream)):
+        value = Set(members(value)) if is_set(value) else List(members(value))
+    if isinstance(value, (tuple, list)) and type(value) is not Vec and all_numbers(value):
+        return Vec(value)
+    return value
+
+
+def _closed_values(seeds: Sequence[Value], maps: Sequence[Callable[[Value], Value]]) -> Set:
+    seen: set[Value] = set()
+    found: list[Value] = []
+
+    def add(value: Value) -> None:
+        charge(600, _WHAT)
+        value = value if type(value) is int else _normal(value)
+        unfolded = charge_walk(value, _WHAT)
+        if value not in seen:
+            hold(150 + 8 * unfolded, _WHAT)
+            seen.add(value)
+            found.append(value)
+
+    for seed in seeds:
+        add(seed)
+    for member in found:  # which grows as it is read
+        for function in maps:
+            add(function(member))
+    return Set(seen)
+
+
+def closed_rows(seeds: Array, steps: Sequence[Step]) -> Array | None:
+    """The closure of int64 rows under maps of arrays; None if a map gives up."""
+    width = seeds.shape[1]
+    row = np.dtype((np.void, 8 * width))
+    seen: set[bytes] = set()
+    levels, images = [], seeds
+    while len(images):
+        charge(layout.CALL_STEPS + len(images) * (200 + 12 * width), _WHAT)
+        keys: dict[Value, None] = dict.fromkeys(
+            np.ascontiguousarray(images).view(row).ravel().tolist()
+        )
+        new = [key for key in keys if key not in seen]
+        hold(len(new) * (100 + 16 * width), _WHAT)
+        seen.update(new)
+        levels.append(np.frombuffer(b"".join(new), np.int64).reshape(len(new), width))
+        layout.charge_rows(3 * len(new) * len(steps), width, _WHAT, 1)
+        charge(3 * layout.CALL_STEPS * len(steps), _WHAT)
+        mapped = [step(levels[-1]) for step in steps]
+        parts = [part for part in mapped if part is not None and part.dtype != object]
+        if len(parts) < len(steps) or any(part.shape[1] != width for part in parts):
+            return None
+        images = np.concatenate(parts)
+    return np.concatenate(levels)
+
+
+def _closed_points(seeds: Points, maps: Sequence[Value]) -> Points | None:
+    """The closure on arrays, if all coordinates are small integers or lie in one field."""
+    if not seeds.array.size:
+        return None if len(seeds.array) else seeds
+    fields = {*seeds.fields, *(getattr(each, "field", None) for each in maps)} - {None}
+    if len(fields) > 1 or seeds.array.dtype == object:
+        return None
+    field = next(iter(fields), None)
+    columns = (field,) * seeds.width
+    if seeds.fields != columns:
+        # An integer may stand for an element only if no map would treat the two differently.
+        alike = all(not m.negate if isinstance(m, Perm) else m.field is not None for m in maps)
+        if not alike or not layout.recast(seeds, columns).all() or field.degree > 1:  # type: ignore[union-attr]
+            return None
+
+    def step(each: Value, rows: Array) -> Array | None:
+        image = each.map_rows(rows, columns)
+        return None if image is None else image.array
+
+    closed = closed_rows(seeds.array, [partial(step, each) for each in maps])
+    return None if closed is None else Points(closed, columns)
+
+
+def _closed_blocks(seeds: Sequence[Value], maps: Sequence[Value]) -> list[Array] | None:
+    """The closure on arrays of sets of small integers under permutations."""
+    if not seeds or not maps or not all(isinstance(each, Perm) for each in maps):
+        return None
+    by_size: dict[int, list[list[int]]] = {}
+    for seed in seeds:
+        if not isinstance(seed, Set) or not seed:
+            return None
+        charge(100 * len(seed), _WHAT)
+        if not all(type(x) is int and 0 <= x < 1 << 22 for x in seed):
+            return None
+        by_size.setdefault(len(seed), []).append(seed.ordered)
+    highest = [rows[-1] + 1 for blocks in by_size.values() for rows in blocks]
+    length = max(highest + [len(each.images) for each in maps])
+    charge(100 * length * len(maps), _WHAT)
+    reserve(48 * length * len(maps), _WHAT)
+    tables = [np.array(each.padded(length), np.int64) for each in maps]
+    steps: list[Step] = [partial(_moved_blocks, table) for table in tables]
+    closed = [closed_rows(np.array(rows, np.int64), steps) for rows in by_size.values()]
+    return [distinct_rows(table) for table in closed if table is not None]
+
+
+def _moved_blocks(images: Array, blocks: Array) -> Array:
+    return np.sort(images[blocks], axis=1)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from certlang.families.declared.reading import Definition
 
 SUFFIX = ".family"
-SUITES = ("olympiad", "extras")
+SUITES = ("olympiad", "extras", "discovery")
 
 _added: dict[str, Definition] = {}
 
@@ -59,7 +59,7 @@ def forget_added() -> None:
 
 
 def names(suite: str | None = None) -> list[str]:
-    """The names of all declared families, or those of the suite "olympiad", "extras" or "user"."""
+    """The names of all declared families, or those of one of SUITES or of the suite "user"."""
     known = dict.fromkeys([*_shipped(), *_added])
     return [name for name in known if suite in (None, suite_of(name))]
 

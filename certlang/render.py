@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator
-from fractions import Fraction
 
-from certlang.problems.verdict import Proof, Standing, Verdict
+from certlang.problems.digits import figure_text, quoted
+from certlang.problems.verdict import DIGITS, Proof, Standing, Verdict
 from certlang.runtime.budget import STEPS_PER_SECOND
 from certlang.runtime.errors import Span
-from certlang.values.text import cut, number_text, show
+from certlang.values.text import counted, cut, show
 
 _COLOURS = {"valid": "1;32", "invalid": "1;31", "malformed": "1;35", "undecided": "1;33"}
 _MARGIN_COLOUR = "34"
@@ -18,7 +18,11 @@ _AGAINST_BEST = {"beats": "beats", "equals": "equals", "trails": "is short of"}
 
 
 def verdict_text(
-    verdict: Verdict, filename: str = "", explain: bool = False, colour: bool = False
+    verdict: Verdict,
+    filename: str = "",
+    explain: bool = False,
+    colour: bool = False,
+    digits: int = DIGITS,
 ) -> str:
     def paint(text: str, code: str) -> str:
         return f"\x1b[{code}m{text}\x1b[0m" if colour else text
@@ -26,7 +30,8 @@ def verdict_text(
     tint = _COLOURS[verdict.status]
     problem = verdict.problem and printable(cut(verdict.problem, 200))
     if verdict.valid:
-        objective = None if verdict.objective is None else f"objective {_exact(verdict.objective)}"
+        value = verdict.objective
+        objective = None if value is None else f"objective {quoted(value, digits)}"
         lines = ["  ".join(filter(None, (paint("valid", tint), problem, objective)))]
     else:
         title = paint(f"{verdict.status}[{verdict.code}]", tint)
@@ -45,20 +50,22 @@ def verdict_text(
             ]
         if problem:
             lines.append(f"problem: {problem}")
+    if verdict.origin is not None and verdict.origin.replaces_shipped:
+        path = printable(verdict.origin.path or "")
+        swap = f"defined by {path}, which replaces the shipped family of this name"
+        lines.append(f"{paint('family', _COLOURS['undecided'])}: {swap}")
     if explain and verdict.proof is not None:
         lines += proof_lines(verdict.proof)
+    if verdict.figure is not None:
+        lines.append(f"figure: {verdict.figure.name} is {figure_text(verdict.figure, digits)}")
     if verdict.valid and verdict.standing is not None:
-        lines += _standing_lines(verdict.standing)
+        lines += _standing_lines(verdict.standing, digits)
+    if verdict.violated is not None:
+        lines += _violation_lines(verdict)
     lines += [f"note: {printable(note)}" for note in verdict.notes]
     if verdict.hint:
         lines.append(f"{paint('hint', '1;36')}: {printable(verdict.hint)}")
     return "\n".join(lines)
-
-
-def _exact(number: object) -> str:
-    if isinstance(number, Fraction) and 1e-300 < abs(number) < 1e300:
-        return f"{number_text(number)} (about {float(number):.6g})"
-    return number_text(number)
 
 
 def printable(text: str) -> str:
@@ -111,15 +118,31 @@ def _cost_text(steps: int) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{max(seconds * 1000, 0.001):.3g} ms"
 
 
-def _standing_lines(standing: Standing) -> Iterator[str]:
+def _standing_lines(standing: Standing, digits: int) -> Iterator[str]:
     if standing.reference is not None:
         reference = standing.reference
         shown = f"{reference:.6g}" if isinstance(reference, float) else reference
         yield f"exam: ratio {standing.ratio:.4f} to the reference, {shown}"
-    if standing.against_best is not None:
-        best = standing.best_known
-        shown = f"{float(best):.6g}" if isinstance(best, Fraction) else best
-        yield (
-            f"best: {_AGAINST_BEST[standing.against_best]} the best value known to this package, "
-            f"{shown} ({standing.best_known_source})"
-        )
+    best, against = standing.best, standing.against_best
+    if best is None or against is None:
+        return
+    place, how = standing.parts_at_digit, ""
+    are_counts = isinstance(best.value, int) and isinstance(standing.objective, int)
+    if place is not None and (not are_counts or best.value >= 10**DIGITS):
+        how = f"; they part in significant digit {place}"
+    elif against == "equals" and best.slack:
+        how = "; they agree in all of these digits"
+    shown = quoted(best.value, max(digits, place or 0))
+    if "." in best.text:
+        shown = best.text + "..." * bool(best.slack)
+    known = f"the best value known to this package, {shown} ({best.source})"
+    yield f"best: {_AGAINST_BEST[against]} {known}{how}"
+
+
+def _violation_lines(verdict: Verdict) -> Iterator[str]:
+    total = verdict.violations
+    yield "violations: not counted" if total is None else f"violations: {total:,}"
+    for condition, count, worst in verdict.violated or ():
+        times = "could not be counted" if count is None else f"fails {counted(count, 'time')}"
+        by = "" if worst is None else f", at worst by {worst:.3g}"
+        yield f'  "{printable(condition)}" {times}{by}'

@@ -9,38 +9,50 @@ from pathlib import Path
 from typing import Any
 
 from certlang.exam.suite import Instance, instance_of
-from certlang.families import BUILT_IN, make_problem
+from certlang.families import make_problem
 from certlang.problems.family import Family
-from certlang.problems.verdict import Standing, Verdict
-from certlang.values.types import Irrational, rational
+from certlang.problems.verdict import Best, Standing, Verdict
+from certlang.values.types import rational
+
+_CUT = "..."  # ends a value of which the table has only the first digits
 
 
 def standing(verdict: Verdict) -> Standing | None:
+    """None for a user's family: whatever its name, it may state another problem."""
     problem = verdict.family
-    if problem is None or problem.name not in BUILT_IN:
+    if problem is None or problem.origin.kind == "user":
         return None
-    instance, (best, source) = _marks(problem)
+    if problem.origin.kind == "shipped" and problem.name not in _table():
+        return None
+    instance, best = _marks(problem)
     if instance is None and best is None:
         return None
-    objective, against = verdict.objective, None
-    if best is not None and objective is not None and not isinstance(objective, Irrational):
-        better = objective > best if problem.sense == "max" else objective < best
-        against = "equals" if objective == best else "beats" if better else "trails"
+    objective = verdict.objective if verdict.valid else None
     if instance is None:
-        return Standing(None, None, best, source, against)
-    return Standing(instance.reference, instance.ratio(objective), best, source, against)
+        return Standing(None, None, best, objective, problem.sense)
+    ratio = instance.ratio(verdict.objective)
+    return Standing(instance.reference, ratio, best, objective, problem.sense)
 
 
 @lru_cache(maxsize=1024)
-def _marks(problem: Family) -> tuple[Instance | None, tuple[Any, str | None]]:
-    return instance_of(problem), best_known(problem.name).get(problem, (None, None))
+def _marks(problem: Family) -> tuple[Instance | None, Best | None]:
+    instance = instance_of(problem) if problem.origin.kind == "built-in" else None
+    return instance, best_known(problem.name).get(problem)
 
 
 @cache
-def best_known(family: str) -> dict[Family, tuple[int | Fraction, str]]:
-    """For each problem of the family that has one, the best value and its source."""
-    table = json.loads(Path(__file__).with_name("best_known.json").read_bytes())
-    return {
-        make_problem(family, row["params"]): (rational(Fraction(row["value"])), row["source"])
-        for row in table.get(family, ())
-    }
+def best_known(family: str) -> dict[Family, Best]:
+    """The best value for each problem of a built-in or shipped family that has one."""
+    rows = _table().get(family, ())
+    return {make_problem(family, row["params"]): _best(row["value"], row["source"]) for row in rows}
+
+
+def _best(written: str, source: str) -> Best:
+    text = written.removesuffix(_CUT)
+    slack = Fraction(text != written, 10 ** len(text.partition(".")[2]))
+    return Best(rational(Fraction(text)), text, source, slack)
+
+
+@cache
+def _table() -> dict[str, list[dict[str, Any]]]:
+    return json.loads(Path(__file__).with_name("best_known.json").read_bytes())

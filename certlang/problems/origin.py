@@ -47,7 +47,7 @@ class Hashed(NamedTuple):
 Source = str | bytes | Hashed | None
 
 
-def remembered(source: Any) -> Source:
+def kept_source(source: Any) -> Source:
     """What a verdict keeps of its input. Text and bytes cannot change, so their hash can wait.
 
     A list or an array has no bytes of its own, and a pipe cannot be read twice: both give None.

@@ -4,18 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from certlang.runtime.errors import Invalid, Span, Stop
+from certlang import __version__
+from certlang.problems.origin import Origin, Source, source_hash
+from certlang.runtime.errors import Invalid, Span, Stop, Undecided
 from certlang.values.text import jsonable, number_text
 from certlang.values.types import Value
 
 if TYPE_CHECKING:
-    from certlang.problems.family import Family
+    from certlang.problems.figures import Figure
     from certlang.values.form import Form
 
 EXIT_CODES = {"valid": 0, "invalid": 1, "malformed": 2, "undecided": 3}
 BUG_EXIT_CODE = 70
+DIGITS = 12  # of a number that is printed, unless more are asked for
+MOST_DIGITS = 1000
+# Jupyter looks for its method on the verdict, which knows of no way to show itself but this name.
+_NOTEBOOK_PLUG_IN = "certlang.notebook:verdict_html"
 
 
 @dataclass(eq=False)
@@ -32,7 +40,7 @@ class Proof:
     size: int | None = None
     name: str | None = None
     steps: int = 0
-    caveat: str | None = None  # told to the user beside the verdict
+    caveat: str | None = None  # the tolerance that it needed, which makes the verdict approximate
 
     def to_json(self, seen: dict[Proof, int] | None = None) -> dict[str, Any]:
         """The tree. A part that was used before appears again only as `{"same_as": id}`."""
@@ -72,14 +80,78 @@ class Refutation:
         return error
 
 
-class Standing(NamedTuple):
-    """How an answer compares with the exam's reference and with the best value known here."""
+class Best(NamedTuple):
+    """A best known value. It lies from `value` up to `value + slack`, if its digits are cut."""
+
+    value: int | Fraction
+    text: str
+    source: str
+    slack: Fraction = Fraction(0)
+
+
+@dataclass
+class Standing:
+    """How an answer compares with the exam's reference and with the best value known here.
+
+    The comparison is made when it is first read, which a search loop may never do.
+    """
 
     reference: int | float | None = None
     ratio: float | None = None
-    best_known: Any = None
-    best_known_source: str | None = None
-    against_best: str | None = None  # "beats", "equals" or "trails", if the answer is valid
+    best: Best | None = None
+    objective: Any = None
+    sense: str | None = "max"
+
+    @property
+    def best_known(self) -> int | Fraction | None:
+        return self.best.value if self.best else None
+
+    @property
+    def best_known_source(self) -> str | None:
+        return self.best.source if self.best else None
+
+    @cached_property
+    def against_best(self) -> str | None:
+        """One of "beats", "equals" and "trails", if the answer is valid."""
+        if self.best is None or self.objective is None:
+            return None
+        try:
+            is_below = self.objective < self.best.value
+            if not is_below and self.objective <= self.best.value + self.best.slack:
+                return "equals"
+        except Undecided:
+            return None
+        return "beats" if is_below == (self.sense == "min") else "trails"
+
+    @cached_property
+    def parts_at_digit(self) -> int | None:
+        """The first significant digit in which the objective differs from the best known value."""
+        from certlang.problems.digits import parting_digit
+
+        differs = self.against_best in ("beats", "trails")
+        return parting_digit(self.objective, self.best_known) if differs else None
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {
+            "reference": self.reference,
+            "ratio": self.ratio,
+            "best_known": self.best and self.best.text,
+            "best_known_source": self.best_known_source,
+            "against_best": self.against_best,
+            "parts_at_digit": self.parts_at_digit,
+        }
+        return {key: value for key, value in fields.items() if value is not None}
+
+
+class Violations(NamedTuple):
+    """How often one condition fails, and by how much at worst if it compares numbers.
+
+    `count` is None where the failures could not be counted.
+    """
+
+    condition: str
+    count: int | None  # type: ignore[assignment]
+    worst: float | None = None
 
 
 _T = TypeVar("_T")
@@ -118,8 +190,10 @@ class Verdict:
     steps: int = 0
     standing: Standing | None = None
     path: str | None = None  # of the file that the span is in, if not the answer's
-    family: Family | None = field(default=None, compare=False)
+    violated: tuple[Violations, ...] | None = None  # if they were asked for
+    family: Any = field(default=None, compare=False)  # the problem itself, a `Family`
     form: Form | None = field(default=None, compare=False)
+    source: Source = field(default=None, compare=False)
 
     @classmethod
     def from_stop(cls, stop: Stop, problem: str | None = None) -> Verdict:
@@ -151,14 +225,63 @@ class Verdict:
     def __bool__(self) -> bool:
         return self.valid
 
-    def to_json(self) -> dict[str, Any]:
-        standing = self.standing._asdict() if self.standing else {}
-        if standing.get("best_known") is not None:
-            standing["best_known"] = number_text(standing["best_known"])
+    @property
+    def approximate(self) -> bool:
+        """Whether the answer is valid only to its family's tolerance. `check` never says so."""
+        return self.proof is not None and self.proof.caveat is not None
+
+    @property
+    def violations(self) -> int | None:
+        """The number of failures in all, if they were asked for and could be counted."""
+        counts = [each.count for each in self.violated or () if each.count is not None]
+        return sum(counts) if counts or self.violated == () else None
+
+    @property
+    def input_sha256(self) -> str | None:
+        return source_hash(self.source)
+
+    @cached_property
+    def origin(self) -> Origin | None:
+        """Where the family that judged the answer is defined."""
+        return None if self.family is None else self.family.origin
+
+    @cached_property
+    def figure(self) -> Figure | None:
+        """What the field quotes in place of the objective, such as a rate."""
+        has_one = self.valid and self.family is not None and isinstance(self.objective, int)
+        return self.family.figure(self.objective) if has_one and self.objective > 0 else None
+
+    def bounds(self, digits: int = DIGITS) -> tuple[str, str] | None:
+        """Two decimals that enclose the objective, and agree to so many significant digits."""
+        from certlang.algebra.decimals import decimal_bounds
+
+        if not self.valid or self.objective is None:
+            return None
+        is_float = isinstance(self.objective, float)  # the exam's own objective, for some families
+        return decimal_bounds(Fraction(self.objective) if is_float else self.objective, digits)
+
+    def to_json(self, digits: int = DIGITS) -> dict[str, Any]:
+        from certlang.algebra.decimals import exact_text
+        from certlang.problems.digits import figure_bounds
+
+        objective, bounds = self.objective, self.bounds(digits)
+        more: dict[str, Any] = {}
+        if objective is not None:
+            objective = str(objective) if isinstance(objective, float) else exact_text(objective)
+        if self.figure is not None:
+            ends = list(figure_bounds(self.figure, digits))
+            more["figure"] = {"name": self.figure.name, "bounds": ends}
+        if self.violated is not None:
+            more |= {
+                "violations": self.violations,
+                "violated": [v._asdict() for v in self.violated],
+            }
         return {
             "status": self.status,
             "problem": self.problem,
-            "objective": None if self.objective is None else number_text(self.objective),
+            "objective": objective,
+            "bounds": bounds and list(bounds),
+            "approximate": self.approximate,
             "message": self.message,
             "witness": self.witness,
             "proof": self.proof and self.proof.to_json(),
@@ -168,21 +291,28 @@ class Verdict:
             "column": self.span and self.span.column,
             "notes": list(self.notes),
             "steps": self.steps,
-            **{key: value for key, value in standing.items() if value is not None},
+            **more,
+            **(self.standing.to_json() if self.standing else {}),
+            "version": __version__,
+            "input_sha256": self.input_sha256,
+            "family": self.origin and self.origin.to_json(),
         }
 
     def __repr__(self) -> str:
+        from certlang.problems.digits import quoted
+
         detail = self.message
         if self.valid and self.objective is not None:
-            detail = f"objective {number_text(self.objective)}"
-        return f"<Verdict {'  '.join(filter(None, (self.status, self.problem, detail)))}>"
+            detail = f"objective {quoted(self.objective, DIGITS)}"
+        swap = self.origin and self.origin.replaces_shipped and f"as defined by {self.origin.path}"
+        return f"<Verdict {'  '.join(filter(None, (self.status, self.problem, swap, detail)))}>"
 
     def _repr_html_(self) -> str:
-        """Jupyter looks for this method, so it is the one place where an import goes upward."""
-        from certlang.notebook import verdict_html
+        from pkgutil import resolve_name
 
-        return verdict_html(self)
+        return resolve_name(_NOTEBOOK_PLUG_IN)(self)
 
     def __getstate__(self) -> dict[str, Any]:
         # A form may hold the certificate's functions, which cannot cross to another process.
-        return {**self._reworded(), "family": None, "form": None}
+        about = {"origin": self.origin, "figure": self.figure}
+        return {**self._reworded(), **about, "family": None, "form": None}

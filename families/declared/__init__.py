@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from certlang.families import BUILT_IN
+from certlang.problems.origin import Origin
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import FamilyFault, Malformed
 from certlang.values.text import cut
@@ -50,8 +51,26 @@ def add_path(path: str | os.PathLike[str]) -> list[str]:
             raise read.fault(f"{found[read.name].path} declares `{read.name}` too", read.header)
         read.check_names()
         found[read.name] = read
-    _added.update(found)
+    _add(found.values())
     return list(found)
+
+
+def _add(definitions: Iterable[Definition]) -> None:
+    for each in definitions:
+        each.origin = each.origin._replace(replaces_shipped=each.name in _shipped())
+        _added[each.name] = each
+
+
+def added() -> tuple[tuple[str, str], ...]:
+    """The text and the path of each added family, to hand to a worker in another process."""
+    return tuple((each.origin.source, each.path) for each in _added.values())
+
+
+def add_texts(files: Iterable[tuple[str, str]]) -> None:
+    """Add the families that `added` gave in another process."""
+    from certlang.families.declared.reading import Definition
+
+    _add(Definition(*file) for file in files)
 
 
 def forget_added() -> None:
@@ -83,7 +102,9 @@ def definition(name: str) -> Definition | None:
 def _read_shipped(name: str) -> Definition:
     from certlang.families.declared.reading import read_file
 
-    return read_file(_shipped()[name])
+    found = read_file(_shipped()[name])
+    found.origin = Origin("shipped", found.origin.source)
+    return found
 
 
 def find(name: str, params: Mapping[str, Value]) -> DeclaredFamily | None:

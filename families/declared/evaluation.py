@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from certlang.families.declared.conforming import AnswerStop
 from certlang.families.declared.reading import UNPACKED, Definition
 from certlang.interpreter.compile import compile_node
 from certlang.interpreter.scope import Scope
+from certlang.problems.answer_type import AnswerStop
 from certlang.runtime.errors import Invalid, Malformed, Undecided
 from certlang.syntax.tree import Clause, Constant, Name, Node
 from certlang.values.containers import listed
@@ -47,7 +47,8 @@ class Evaluation:
         definition = self.definition
         with self.blaming(node):
             code = compile_node(node, definition.text) if once else definition.code(node)
-            waiting = [b for b in definition.needs(code) if b not in self._done]
+            needs = definition.needs(code) if once else definition.needs_of(node)
+            waiting = [binding for binding in needs if binding not in self._done]
             if waiting:
                 codes = [definition.code(binding) for binding in waiting]
                 self._scope.check(codes)
@@ -55,6 +56,13 @@ class Evaluation:
                     self._scope.run(binding)
                 self._done.update(waiting)
             return self._scope.evaluate(code)
+
+    def declared(self, name: str) -> Value:
+        """The value of a name that the file binds, such as `picture`, or None if it has none."""
+        binding = self.definition.bindings.get(name)
+        if binding is None:
+            return None
+        return self.value(Name(name, start=binding.start, stop=binding.stop), once=True)
 
     def holds(self, clause: Clause) -> bool:
         """The condition of a `require` or an `assume`."""

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
+from certlang.families.answers.structures import Items, Number
 from certlang.families.declared.annotations import type_of
-from certlang.families.declared.conforming import Reading, Type
 from certlang.families.declared.evaluation import Evaluation, blaming_the_answer
 from certlang.families.declared.parameters import complete
 from certlang.families.declared.reading import Definition
 from certlang.families.declared.statement import statement, written_out
 from certlang.interpreter.context import accounted
 from certlang.interpreter.operators import less_equal, multiply, subtract
+from certlang.problems.answer_type import Answer, Reading, Type
 from certlang.problems.family import Family
-from certlang.problems.verdict import Proof, Refutation
-from certlang.runtime.errors import FamilyFault, Malformed
-from certlang.syntax.tree import Clause, Node
+from certlang.problems.origin import Origin
+from certlang.problems.verdict import Proof, Refutation, Violations
+from certlang.runtime.errors import FamilyFault, Malformed, Undecided
+from certlang.runtime.memo import remembered
+from certlang.syntax.tree import Call, Clause, Name, Node
+from certlang.syntax.tree import Definition as FunctionDefinition
 from certlang.values.containers import listed, make_set
-from certlang.values.form import Form
-from certlang.values.points import Points, as_points
-from certlang.values.text import counted
-from certlang.values.types import Exact, Irrational, Set, Value, kind_of
+from certlang.values.text import counted, in_series, show
+from certlang.values.types import Exact, Irrational, Packed, Set, Value, kind_of
 
 _PRECISION_HINTS = {
     False: "the answer was read as exact: only decimals in data files and replies count as rounded",
@@ -44,36 +47,24 @@ class Written(NamedTuple):
     tolerant: bool = False
 
 
-class Answer(Form):
-    """A value that conforms to the type of its problem, with the scope in which it is tested."""
+class BoundAnswer(Answer):
+    """An answer, with the scope in which the file's names are bound for it."""
 
-    kind = "an answer"
-
-    def __init__(self, value: Value, evaluation: Evaluation, has_decimals: bool) -> None:
-        self.value = value
+    def __init__(self, value: Value, evaluation: Evaluation, is_rounded: bool, tolerant: bool):
+        super().__init__(value)
         self.evaluation = evaluation
-        self.has_decimals = has_decimals
-
-    def expand(self) -> Points:
-        return as_points(self.value)
+        self.is_rounded = is_rounded  # it has decimals, and the family states a precision
+        self.tolerant = tolerant
 
 
-class _Tolerance:
-    """`near(a, b)`, which is `==` unless the answer was written with decimals."""
-
-    def __init__(self, digits: int | None) -> None:
-        self.digits = digits
-        self.was_used = False
-
-    def near(self, a: Value, b: Value) -> bool:
-        error = subtract(a, b)
-        if not isinstance(error, (int, Fraction, Irrational)):
-            raise Malformed("wrong-type", f"`near` takes numbers, but found {kind_of(a)}")
-        if self.digits is None or error == 0:
-            return bool(error == 0)
-        is_near = less_equal(multiply(abs(error), 10**self.digits), abs(b))  # type: ignore[arg-type]
-        self.was_used |= is_near
-        return is_near
+def _near(digits: int | None, a: Value, b: Value) -> bool:
+    """`near(a, b)`, to so many digits, or exactly."""
+    error = subtract(a, b)
+    if not isinstance(error, (int, Fraction, Irrational)):
+        raise Malformed("wrong-type", f"`near` takes numbers, but found {kind_of(a)}")
+    if digits is None:
+        return bool(error == 0)
+    return less_equal(multiply(abs(error), 10**digits), abs(b))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -83,56 +74,127 @@ class DeclaredFamily(Family):
 
     @classmethod
     def of(cls, definition: Definition, params: Mapping[str, Value]) -> DeclaredFamily:
-        return cls(definition, tuple(complete(definition, params).items()))
+        make = _remembered_problem if _are_integers(params.values()) else _problem
+        return make(definition, tuple(params.items()))
 
     @property
     def name(self) -> str:  # type: ignore[override]
         return self.definition.name
 
     @property
+    def origin(self) -> Origin:
+        return self.definition.origin
+
+    @property
     def sense(self) -> str | None:  # type: ignore[override]
         return self.definition.objective.keyword[:3] if self.definition.objective else None
+
+    @property
+    def objective_may_be_negative(self) -> bool:  # type: ignore[override]
+        match self.definition.objective and self.definition.objective.expressions[0]:
+            case Call(Name("len")):
+                return self.definition.declares("len")
+        return True
 
     @property
     def params(self) -> dict[str, Value]:
         return dict(self.arguments)
 
     @property
-    def answer_type(self) -> Type:
-        return type_of(self.definition.given.expressions[0], self._evaluation())
+    def answer_type(self) -> Type:  # type: ignore[override]
+        make = _remembered_type if _are_integers(self.params.values()) else _answer_type
+        return make(self)
 
     def _evaluation(self) -> Evaluation:
         return Evaluation(self.definition, self.params)
 
-    def coerce(self, value: Value) -> Answer:
-        reading, evaluation = Reading(), self._evaluation()
-        if isinstance(value, Written):
-            value, reading = value.value, Reading(written=True, strict=value.strict)
-        given = self.definition.given
-        value = type_of(given.expressions[0], evaluation).conform(value, reading)
-        evaluation.unpack(given, value)
-        return Answer(value, evaluation, reading.has_decimals)
-
-    def _first_failure(self, evaluation: Evaluation, tolerance: _Tolerance) -> Clause | None:
+    def _bound(self, value: Value, digits: int | None = None) -> Evaluation:
+        """A fresh scope for an answer, in which `near` holds to so many digits."""
+        evaluation = self._evaluation()
+        evaluation.unpack(self.definition.given, value)
         if self.definition.precision:
-            evaluation.bind("near", tolerance.near)
+            evaluation.bind("near", partial(_near, digits))
+        return evaluation
+
+    def coerce(self, value: Value) -> BoundAnswer:
+        written = value if isinstance(value, Written) else None
+        if written is not None:
+            value = written.value
+        reading = Reading(written=written is not None, strict=bool(written and written.strict))
+        if isinstance(value, dict) and (joined := self.from_fields(value, reading)) is not None:
+            value = joined
+        value = self.answer_type.conform(value, reading)
+        is_rounded = reading.has_decimals and self.definition.precision is not None
+        return BoundAnswer(
+            value, self._bound(value), is_rounded, bool(written and written.tolerant)
+        )
+
+    @property
+    def field_names(self) -> tuple[str, ...]:
+        """The keys of a JSON object from which the file's `from_fields` makes an answer."""
+        function = self.definition.bindings.get("from_fields")
+        if not isinstance(function, FunctionDefinition):
+            return ()
+        return tuple(parameter.name for parameter in function.parameters)
+
+    def from_fields(self, fields: Mapping[str, Value], reading: Reading | None = None) -> Value:
+        """The answer that is spread over several keys, or None if they are not all there."""
+        names = self.field_names
+        if not names or not all(name in fields for name in names):
+            return None
+        reading = reading or Reading(written=True)
+        parts = reading.each([_NumbersInLists()], [fields[name] for name in names], names)
+        join = self._evaluation().declared("from_fields")
+        try:
+            return join(*parts)
+        except Malformed as stop:
+            message = f"the keys {in_series([show(name) for name in names])} do not fit: {stop}"
+            raise Malformed("wrong-shape", message) from None
+
+    def _first_failure(self, evaluation: Evaluation) -> Clause | None:
         return next(filterfalse(evaluation.holds, self.definition.clauses("require")), None)
 
     @blaming_the_answer()
     def test(self, form: Any) -> Proof | Refutation:
-        definition, evaluation = self.definition, form.evaluation
-        tolerance = _Tolerance(definition.precision if form.has_decimals else None)
-        if (failed := self._first_failure(evaluation, tolerance)) is not None:
+        """Exactly first. A tolerance is tried only on a rounded answer that then fails."""
+        definition = self.definition
+        summary = f"the type and {counted(len(definition.clauses('require')), 'requirement')} hold"
+        failed = self._first_failure(form.evaluation)
+        if failed is None:
+            return Proof("requirements", summary)
+        if form.is_rounded:
+            form.evaluation = self._bound(form.value, definition.precision)
+            failed = self._first_failure(form.evaluation)
+        if failed is not None:
             from certlang.families.declared.witness import refutation
 
-            found = refutation(failed, evaluation)
-            found.hint = _PRECISION_HINTS[form.has_decimals] if definition.precision else None
+            found = refutation(failed, form.evaluation)
+            found.hint = _PRECISION_HINTS[form.is_rounded] if definition.precision else None
             return found
-        if tolerance.digits:
-            self.objective(form)  # which may use `near` too
-        summary = f"the type and {counted(len(definition.clauses('require')), 'requirement')} hold"
-        caveat = f"approximate: equations hold to a relative error of 10^-{tolerance.digits}"
-        return Proof("requirements", summary, caveat=caveat if tolerance.was_used else None)
+        tolerance = f"to a relative error of 10^-{definition.precision}"
+        if not form.tolerant:
+            message = f"the decimals meet the requirements only {tolerance}, and not exactly"
+            hint = "give the exact values; `verify` and `grade` accept this tolerance"
+            raise Undecided("approximate", message, hint)
+        return Proof("requirements", summary, caveat=f"approximate: equations hold {tolerance}")
+
+    @blaming_the_answer()
+    def violations(self, form: Any) -> list[Violations]:
+        from certlang.families.declared.counting import violations
+
+        return violations(form.evaluation)
+
+    def repairs(self, form: Any) -> Sequence[Callable[[Fraction], Value]]:
+        """The file's `repaired(margin)`, if it has one."""
+        if not isinstance(self.definition.bindings.get("repaired"), FunctionDefinition):
+            return ()
+        evaluation = self._bound(form.value)
+
+        def repaired(margin: Fraction) -> Value:
+            with evaluation.blaming(self.definition.bindings["repaired"]):
+                return evaluation.declared("repaired")(margin)
+
+        return (repaired,)
 
     @blaming_the_answer()
     def greedy(self, candidates: Value, start: Value) -> Set:
@@ -144,16 +206,13 @@ class DeclaredFamily(Family):
             except Malformed as stop:
                 message = f"`greedy` tries each set on its way as an answer, and {stop}"
                 raise Malformed("no-greedy", message) from None
-            return self._first_failure(answer.evaluation, _Tolerance(None)) is None
+            return self._first_failure(answer.evaluation) is None
 
         kept = list(listed(start))
         for candidate in listed(candidates):
             if accounted(passes, [*kept, candidate]):
                 kept.append(candidate)
         return make_set(kept)
-
-    def cost(self, form: Form) -> int:
-        return 0  # there is no rule to weigh it against
 
     @blaming_the_answer()
     def objective(self, form: Any) -> Exact | None:
@@ -164,12 +223,6 @@ class DeclaredFamily(Family):
         if isinstance(value, bool) or not isinstance(value, (int, Fraction, Irrational)):
             raise self.definition.fault(f"the objective is {kind_of(value)}, not a number", node)
         return value
-
-    def listing(self, form: Any) -> Iterator[Any]:
-        if not isinstance(form.value, (list, tuple, frozenset)):
-            message = f"the answer is {kind_of(form.value)}, so there is nothing to list"
-            raise Malformed("not-a-list", message)
-        yield list(listed(form.value))
 
     def in_full(self) -> str:
         """The problem as a certificate states it, with no parameter cut short."""
@@ -222,6 +275,34 @@ class DeclaredFamily(Family):
         if node is None:
             raise Malformed("no-solution", f"{self.name} has no reference solution")
         return node
+
+
+class _NumbersInLists(Type):
+    """A real number, or lists of them to any depth."""
+
+    def conform(self, value: Value, reading: Reading) -> Value:
+        is_list = isinstance(value, (list, tuple, Packed)) or getattr(value, "ndim", 0)
+        return (Items(self) if is_list else Number("real")).conform(value, reading)
+
+    def describe(self, plural: bool = False) -> str:
+        return "numbers or lists of them"
+
+
+def _are_integers(values: Iterable[Value]) -> bool:
+    return all(type(value) is int for value in values)
+
+
+def _problem(definition: Definition, params: tuple[tuple[str, Value], ...]) -> DeclaredFamily:
+    return DeclaredFamily(definition, tuple(complete(definition, dict(params)).items()))
+
+
+def _answer_type(problem: DeclaredFamily) -> Type:
+    return type_of(problem.definition.given.expressions[0], problem._evaluation())
+
+
+# A search loop names the same problem each time.
+_remembered_problem = remembered("reading the problem")(_problem)
+_remembered_type = remembered("reading the problem")(_answer_type)
 
 
 def _comments_before(text: str, start: int) -> list[str]:

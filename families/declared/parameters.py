@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from random import Random
 
 from certlang.families.declared.annotations import INTEGER, type_of
-from certlang.families.declared.conforming import Reading
 from certlang.families.declared.evaluation import Evaluation
 from certlang.families.declared.reading import Definition
+from certlang.problems.answer_type import Reading
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Invalid, Malformed
 from certlang.syntax.tree import Clause, Keyword

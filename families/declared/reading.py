@@ -8,6 +8,7 @@ from pathlib import Path
 
 from certlang.interpreter.compile import Code, compile_node
 from certlang.interpreter.scope import Scope
+from certlang.problems.origin import Origin
 from certlang.runtime.budget import Budget, off_the_clock
 from certlang.runtime.errors import FamilyFault, Span, Stop
 from certlang.syntax.parse import parse_family
@@ -30,7 +31,7 @@ _MOST_EXPRESSIONS = {"statement": 1, "source": 1, "solution": 1, "require": 2, "
 
 def read_file(path: Path) -> Definition:
     try:
-        with path.open(encoding="utf-8-sig") as stream:
+        with path.open(encoding="utf-8", newline="") as stream:
             text = stream.read(MOST_CHARACTERS + 1)
     except UnicodeDecodeError:
         raise FamilyFault("the file is not UTF-8 text", str(path)) from None
@@ -43,15 +44,17 @@ class Definition:
     """The clauses and bindings of one family. Each name is bound once, so order hardly matters."""
 
     def __init__(self, text: str, path: str) -> None:
-        self.text = text
+        self.origin = Origin("user", text, path)  # with the text as saved, so as to hash the file
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self.path = path
         with self._uncharged():
-            self.statements = parse_family(text)
+            self.statements = parse_family(self.text)
         self._clauses: dict[str, list[Clause]] = {}
         for statement in self.statements:
             if isinstance(statement, Clause):
                 self._clauses.setdefault(statement.keyword, []).append(statement)
         self._codes: dict[Node, Code] = {}
+        self._needs: dict[Node, list[Node]] = {}
         self._check_clauses()
 
         self.header, self.given = self.clauses("family")[0], self.clauses("given")[0]
@@ -98,6 +101,11 @@ class Definition:
             with self._uncharged():
                 self._codes[node] = compile_node(source, self.text)
         return self._codes[node]
+
+    def needs_of(self, node: Node) -> list[Node]:
+        if node not in self._needs:
+            self._needs[node] = self.needs(self.code(node))
+        return self._needs[node]
 
     def needs(self, code: Code) -> list[Node]:
         """The bindings that some code depends on, in the order of the file."""

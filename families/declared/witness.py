@@ -4,10 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
+from certlang.algebra.decimals import decimal_text, exact_text
+from certlang.families.declared.conditions import (
+    at_failures,
+    builtin_call,
+    loop_variables,
+    shortfall,
+    tuple_of,
+    value_of,
+)
 from certlang.families.declared.evaluation import Evaluation
 from certlang.interpreter.operators import truth
+from certlang.problems.digits import leading_digits
 from certlang.problems.verdict import Refutation
 from certlang.runtime.errors import FamilyFault, Undecided
 from certlang.syntax.tree import (
@@ -18,23 +29,19 @@ from certlang.syntax.tree import (
     Constant,
     Display,
     For,
-    If,
     Keyword,
-    Lambda,
     Logical,
     Name,
     Node,
-    Parameter,
     Starred,
     Unary,
-    bound_names,
 )
 from certlang.values.containers import iterate, keyed
-from certlang.values.text import cut, show
+from certlang.values.text import cut, in_series, show
 from certlang.values.types import Collection, Irrational, Stream, Value
 
 _SHOWN = 60
-_FLOAT_RANGE = 10**300
+_DIGITS = 17
 _LONGEST_FACT = 20_000
 
 
@@ -47,6 +54,10 @@ def refutation(requirement: Clause, evaluation: Evaluation) -> Refutation:
         search.phrases = search.phrases or ["its values could not be worked out"]
     words = evaluation.definition.message(requirement)
     details = f": {', '.join(search.phrases)}" if search.phrases else ""
+    if places := search.facts.get("indices"):
+        details += (
+            f" ({'entry' if len(places) == 1 else 'entries'} {in_series([*map(str, places)])})"
+        )
     facts = {"requirement": words, **search.facts}
     return Refutation("requirement", f'the requirement "{words}" fails{details}', facts=facts)
 
@@ -61,11 +72,21 @@ def _equations(values: Mapping[str, Value]) -> str:
 
 
 def _brief(value: Value) -> str:
-    text = show(value, _SHOWN)
-    is_unwieldy = isinstance(value, (Fraction, Irrational)) and len(text) > _SHOWN // 2
-    if is_unwieldy and Fraction(1, _FLOAT_RANGE) < abs(value) < _FLOAT_RANGE:
-        return f"about {float(value):.12g}"
-    return text
+    """Data from a search are decimals, and are known to their author in that form."""
+    if isinstance(value, (list, tuple)) and 0 < len(value) <= 4 and any(map(_is_unwieldy, value)):
+        return f"({', '.join(map(_brief, value))})"
+    return leading_digits(value, _DIGITS) if _is_unwieldy(value) else show(value, _SHOWN)
+
+
+def _is_unwieldy(value: Value) -> bool:
+    if isinstance(value, Fraction):
+        return value.denominator >= 1000
+    return isinstance(value, Irrational) and len(exact_text(value) or " " * _SHOWN) > _SHOWN // 2
+
+
+def _plain(entry: Value) -> Value:
+    """A pattern such as `(x, y)` matches a list and a tuple alike."""
+    return tuple(map(_plain, entry)) if isinstance(entry, (list, tuple)) else entry
 
 
 class _Search:
@@ -76,7 +97,7 @@ class _Search:
 
     def explain(self, node: Node, wanted: bool, local: dict[str, Value]) -> None:
         """Say why the truth of a node is not the wanted one, given the loop variables so far."""
-        called, argument = self._call(node)
+        called, argument = builtin_call(node, self.evaluation)
         if isinstance(node, Unary) and node.operator == "not":
             self.explain(node.operand, not wanted, local)
         elif isinstance(node, Logical):
@@ -93,22 +114,14 @@ class _Search:
             for part in node.operands if isinstance(node, Compare) else node.arguments:
                 if not isinstance(part, (Constant, Starred, Keyword, Comprehension)):
                     self._note(self._label(part), self._value(part, local))
-
-    def _call(self, node: Node) -> tuple[str | None, Node | None]:
-        """The built-in and its argument, if the node is a call with one."""
-        if isinstance(node, Call) and isinstance(node.function, Name) and len(node.arguments) == 1:
-            name = node.function.name
-            if not self.evaluation.definition.declares(name):
-                return name, node.arguments[0]
-        return None, None
+            if isinstance(node, Compare) and wanted:
+                self._shortfall(node, local)
 
     def _label(self, node: Node) -> str:
         return cut(self.evaluation.definition.quote(node), _SHOWN)
 
     def _value(self, node: Node, local: Mapping[str, Value]) -> Value:
-        function = Lambda([Parameter(name) for name in local], node)
-        with self.evaluation.blaming(node):
-            return self.evaluation.value(function, once=True)(*local.values())
+        return value_of(node, self.evaluation, local)
 
     def _note(self, label: str, value: Value) -> None:
         is_plain = not callable(value) and not isinstance(value, (Stream, Collection))
@@ -117,21 +130,58 @@ class _Search:
             self.phrases.append(_equations({label: value}))
 
     def _counterexample(self, loop: Comprehension, wanted: bool, local: dict[str, Value]) -> None:
-        names = _loop_variables(loop)
-        fails = If(Unary("not", loop.element) if wanted else loop.element)
-        failures = Comprehension("generator", _tuple_of(names), [*loop.clauses, fails])
+        names = loop_variables(loop)
+        failures = at_failures(tuple_of(names), loop, wanted)
         with self.evaluation.blaming(loop):
             found = dict(zip(names, next(iterate(self._value(failures, local))), strict=True))
         for name, value in found.items():
             self._note(name, value)
+        for clause in loop.clauses:
+            if isinstance(clause, For):
+                self._locate(clause, local | found)
         self.explain(loop.element, wanted, local | found)
+
+    def _locate(self, clause: For, local: dict[str, Value]) -> None:
+        """Note the places of the entries of a listed answer that a loop has stopped at."""
+        match clause.iterable:
+            case Name(name):
+                targets = [clause.target]
+            case Call(Name("combinations" | "permutations"), [Name(name), _]) if isinstance(
+                clause.target, Display
+            ):
+                targets = clause.target.items
+            case _:
+                return
+        definition = self.evaluation.definition
+        if name in local or name not in definition.targets(definition.given):
+            return
+        entries = self._value(Name(name), {})
+        if not isinstance(entries, list) or any(isinstance(t, Starred) for t in targets):
+            return
+        places = self.facts.setdefault("indices", [])
+        for target in targets:
+            entry = _plain(self._value(target, local))
+            alike = (i for i, each in enumerate(entries) if _plain(each) == entry)
+            places += islice((i for i in alike if i not in places), 1)
+
+    def _shortfall(self, node: Compare, local: dict[str, Value]) -> None:
+        """A near miss says how near: its two sides may agree in every digit that is shown."""
+        sides = [self._value(part, local) for part in node.operands]
+        are_numbers = all(isinstance(side, (int, Fraction, Irrational)) for side in sides)
+        gap = shortfall(Compare(list(map(Constant, sides)), node.operators))
+        if gap is None or not are_numbers or not (amount := self._value(gap, {})) > 0:
+            return
+        text = decimal_text(amount, 3)
+        self.facts.setdefault("misses_by", text)
+        if not all(isinstance(side, int) and abs(side) < 10**6 for side in sides):
+            self.phrases.append(f"a miss by {text}")
 
     def _repeat(self, items: Node, local: dict[str, Value]) -> None:
         label, names = "the value", ["place"]
         with self.evaluation.blaming(items):
             if isinstance(items, Comprehension):
-                label, names = self._label(items.element), _loop_variables(items)
-                pair = Display("tuple", [_tuple_of(names), items.element])
+                label, names = self._label(items.element), loop_variables(items)
+                pair = Display("tuple", [tuple_of(names), items.element])
                 rows = iterate(self._value(Comprehension("generator", pair, items.clauses), local))
             else:
                 rows = (((i,), x) for i, x in enumerate(iterate(self._value(items, local))))
@@ -146,12 +196,3 @@ class _Search:
         self.facts["at"] = [{name: _fact(x) for name, x in at.items()} for at in (one, other)]
         both = f"both at {_equations(one)} and at {_equations(other)}"
         self.phrases.append(f"{label} is {show(key, _SHOWN)} {both}")
-
-
-def _loop_variables(loop: Comprehension) -> list[str]:
-    targets = (clause.target for clause in loop.clauses if isinstance(clause, For))
-    return list(dict.fromkeys(name.name for target in targets for name in bound_names(target)))
-
-
-def _tuple_of(names: list[str]) -> Display:
-    return Display("tuple", [Name(name) for name in names])

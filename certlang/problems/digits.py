@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 from fractions import Fraction
-from os.path import commonprefix
+from itertools import zip_longest
 
 from certlang.algebra.decimals import decimal_bounds, decimal_text, exact_text
 from certlang.problems.figures import Figure
@@ -68,9 +68,8 @@ def parting_digit(one: Value, other: Value) -> int | None:
         left, right = (Decimal(decimal_text(number, count)) for number in (one, other))
         if (left < 0, left.adjusted()) != (right < 0, right.adjusted()):
             return 1
-        texts = [
-            "".join(map(str, each.as_tuple().digits)).ljust(count, "0") for each in (left, right)
-        ]
-        if texts[0] != texts[1]:
-            return len(commonprefix(texts)) + 1
+        places = zip_longest(left.as_tuple().digits, right.as_tuple().digits, fillvalue=0)
+        for place, (a, b) in enumerate(places, 1):
+            if a != b:
+                return place
     return None

@@ -38,6 +38,10 @@ def built_in_origin(family: type) -> Origin:
     return Origin("built-in", family.__module__)
 
 
+def origin_of(family: Any) -> Origin:
+    return getattr(family, "origin", None) or built_in_origin(type(family))
+
+
 class Hashed(NamedTuple):
     """An input of which only the hash is kept."""
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from certlang import __version__
-from certlang.problems.origin import Origin, Source, source_hash
+from certlang.problems.origin import Origin, Source, origin_of, source_hash
 from certlang.runtime.errors import Invalid, Span, Stop, Undecided
 from certlang.values.text import jsonable, number_text
 from certlang.values.types import Value
@@ -243,12 +243,12 @@ class Verdict:
     @cached_property
     def origin(self) -> Origin | None:
         """Where the family that judged the answer is defined."""
-        return None if self.family is None else self.family.origin
+        return None if self.family is None else origin_of(self.family)
 
     @cached_property
     def figure(self) -> Figure | None:
         """What the field quotes in place of the objective, such as a rate."""
-        has_one = self.valid and self.family is not None and isinstance(self.objective, int)
+        has_one = self.valid and hasattr(self.family, "figure") and isinstance(self.objective, int)
         return self.family.figure(self.objective) if has_one and self.objective > 0 else None
 
     def bounds(self, digits: int = DIGITS) -> tuple[str, str] | None:

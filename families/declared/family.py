@@ -9,9 +9,10 @@ from functools import partial
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from certlang.families.answers.structures import Items, Number
+from certlang.families.answers.packing import conformed
 from certlang.families.declared.annotations import type_of
 from certlang.families.declared.evaluation import Evaluation, blaming_the_answer
+from certlang.families.declared.fields import from_fields
 from certlang.families.declared.parameters import complete
 from certlang.families.declared.reading import Definition
 from certlang.families.declared.statement import statement, written_out
@@ -24,10 +25,9 @@ from certlang.problems.verdict import Proof, Refutation, Violations
 from certlang.runtime.errors import FamilyFault, Malformed, Undecided
 from certlang.runtime.memo import remembered
 from certlang.syntax.tree import Call, Clause, Name, Node
-from certlang.syntax.tree import Definition as FunctionDefinition
 from certlang.values.containers import listed, make_set
-from certlang.values.text import counted, in_series, show
-from certlang.values.types import Exact, Irrational, Packed, Set, Value, kind_of
+from certlang.values.text import counted
+from certlang.values.types import Exact, Irrational, Set, Value, kind_of
 
 _PRECISION_HINTS = {
     False: "the answer was read as exact: only decimals in data files and replies count as rounded",
@@ -121,35 +121,16 @@ class DeclaredFamily(Family):
         if written is not None:
             value = written.value
         reading = Reading(written=written is not None, strict=bool(written and written.strict))
-        if isinstance(value, dict) and (joined := self.from_fields(value, reading)) is not None:
+        if (
+            isinstance(value, dict)
+            and (joined := from_fields(self.definition, value, reading)) is not None
+        ):
             value = joined
-        value = self.answer_type.conform(value, reading)
+        value = conformed(self.answer_type, value, reading)
         is_rounded = reading.has_decimals and self.definition.precision is not None
         return BoundAnswer(
             value, self._bound(value), is_rounded, bool(written and written.tolerant)
         )
-
-    @property
-    def field_names(self) -> tuple[str, ...]:
-        """The keys of a JSON object from which the file's `from_fields` makes an answer."""
-        function = self.definition.bindings.get("from_fields")
-        if not isinstance(function, FunctionDefinition):
-            return ()
-        return tuple(parameter.name for parameter in function.parameters)
-
-    def from_fields(self, fields: Mapping[str, Value], reading: Reading | None = None) -> Value:
-        """The answer that is spread over several keys, or None if they are not all there."""
-        names = self.field_names
-        if not names or not all(name in fields for name in names):
-            return None
-        reading = reading or Reading(written=True)
-        parts = reading.each([_NumbersInLists()], [fields[name] for name in names], names)
-        join = self._evaluation().declared("from_fields")
-        try:
-            return join(*parts)
-        except Malformed as stop:
-            message = f"the keys {in_series([show(name) for name in names])} do not fit: {stop}"
-            raise Malformed("wrong-shape", message) from None
 
     def _first_failure(self, evaluation: Evaluation) -> Clause | None:
         return next(filterfalse(evaluation.holds, self.definition.clauses("require")), None)
@@ -163,7 +144,7 @@ class DeclaredFamily(Family):
         if failed is None:
             return Proof("requirements", summary)
         if form.is_rounded:
-            form.evaluation = self._bound(form.value, definition.precision)
+            form.evaluation = self._bound(form.stored, definition.precision)
             failed = self._first_failure(form.evaluation)
         if failed is not None:
             from certlang.families.declared.witness import refutation
@@ -186,9 +167,9 @@ class DeclaredFamily(Family):
 
     def repairs(self, form: Any) -> Sequence[Callable[[Fraction], Value]]:
         """The file's `repaired(margin)`, if it has one."""
-        if not isinstance(self.definition.bindings.get("repaired"), FunctionDefinition):
+        if self.definition.function_parameters("repaired") is None:
             return ()
-        evaluation = self._bound(form.value)
+        evaluation = self._bound(form.stored)
 
         def repaired(margin: Fraction) -> Value:
             with evaluation.blaming(self.definition.bindings["repaired"]):
@@ -275,17 +256,6 @@ class DeclaredFamily(Family):
         if node is None:
             raise Malformed("no-solution", f"{self.name} has no reference solution")
         return node
-
-
-class _NumbersInLists(Type):
-    """A real number, or lists of them to any depth."""
-
-    def conform(self, value: Value, reading: Reading) -> Value:
-        is_list = isinstance(value, (list, tuple, Packed)) or getattr(value, "ndim", 0)
-        return (Items(self) if is_list else Number("real")).conform(value, reading)
-
-    def describe(self, plural: bool = False) -> str:
-        return "numbers or lists of them"
 
 
 def _are_integers(values: Iterable[Value]) -> bool:

@@ -22,6 +22,7 @@ from certlang.syntax.tree import (
     Parameter,
     bound_names,
 )
+from certlang.syntax.tree import Definition as Function
 
 MOST_CHARACTERS = 10_000_000
 UNPACKED = "the value"  # a name that no file can spell
@@ -91,6 +92,11 @@ class Definition:
     def declares(self, name: str) -> bool:
         is_given = name in self.parameters or name in self.targets(self.given)
         return is_given or name in self.bindings
+
+    def function_parameters(self, name: str) -> list[str] | None:
+        """Those of a function that the file defines, or None if it has no such function."""
+        function = self.bindings.get(name)
+        return [p.name for p in function.parameters] if isinstance(function, Function) else None
 
     def code(self, node: Node) -> Code:
         """An expression or a binding, compiled; or what unpacks a value for a clause."""

@@ -96,7 +96,7 @@ def _units(rows: Array) -> Array:
 def _witness_pair(sheet: Canvas, vectors: Array) -> Array:
     if "points" not in sheet.witness:
         return vectors[sheet.witness.get("indices", [])]
-    number = Reading(sheet.family.name, {}).number  # a witness holds 1/2 and sqrt(3) as text
+    number = Reading(sheet.family.answer_type, {}).number  # a witness holds 1/2 as text
     return _units(np.array([list(map(number, row)) for row in sheet.witness["points"]], object))
 
 

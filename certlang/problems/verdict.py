@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from certlang import __version__
 from certlang.problems.origin import Origin, Source, origin_of, source_hash
-from certlang.runtime.errors import Invalid, Span, Stop, Undecided
-from certlang.values.text import jsonable, number_text
-from certlang.values.types import Value
+from certlang.runtime.errors import Span, Stop, Undecided
+from certlang.values.refutation import Refutation as Refutation
+from certlang.values.text import number_text
 
 if TYPE_CHECKING:
     from certlang.problems.figures import Figure
@@ -57,27 +57,6 @@ class Proof:
             "steps": self.steps,
             "premises": [premise.to_json(seen) for premise in self.premises],
         }
-
-
-@dataclass(eq=False)
-class Refutation:
-    """Why an answer is wrong, in a shape that a reader can check by hand.
-
-    `points` are the members of the answer that are at fault, if any, as Python values.
-    `facts` holds the rest of the witness by name, such as the set that is not covered.
-    """
-
-    code: str
-    message: str
-    points: tuple[Value, ...] = ()
-    facts: dict[str, Value] = field(default_factory=dict)
-    hint: str | None = None
-
-    def error(self, span: Span | None = None) -> Invalid:
-        error = Invalid(self.code, self.message, self.hint, span)
-        points = {"points": self.points} if self.points else {}
-        error.witness = jsonable({"kind": self.code, **points, **self.facts})
-        return error
 
 
 class Best(NamedTuple):

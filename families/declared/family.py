@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from certlang.families.answers.packing import conformed
+from certlang.families.answers.structures import Items
 from certlang.families.declared.annotations import type_of
 from certlang.families.declared.evaluation import Evaluation, blaming_the_answer
 from certlang.families.declared.fields import from_fields
@@ -26,6 +26,7 @@ from certlang.runtime.errors import FamilyFault, Malformed, Undecided
 from certlang.runtime.memo import remembered
 from certlang.syntax.tree import Call, Clause, Name, Node
 from certlang.values.containers import listed, make_set
+from certlang.values.form import Form
 from certlang.values.text import counted
 from certlang.values.types import Exact, Irrational, Set, Value, kind_of
 
@@ -57,14 +58,22 @@ class BoundAnswer(Answer):
         self.tolerant = tolerant
 
 
-def _near(digits: int | None, a: Value, b: Value) -> bool:
+class _Tolerance:
     """`near(a, b)`, to so many digits, or exactly."""
-    error = subtract(a, b)
-    if not isinstance(error, (int, Fraction, Irrational)):
-        raise Malformed("wrong-type", f"`near` takes numbers, but found {kind_of(a)}")
-    if digits is None:
-        return bool(error == 0)
-    return less_equal(multiply(abs(error), 10**digits), abs(b))  # type: ignore[arg-type]
+
+    def __init__(self, digits: int | None = None) -> None:
+        self.digits = digits
+        self.was_used = False
+
+    def near(self, a: Value, b: Value) -> bool:
+        error = subtract(a, b)
+        if not isinstance(error, (int, Fraction, Irrational)):
+            raise Malformed("wrong-type", f"`near` takes numbers, but found {kind_of(a)}")
+        if self.digits is None or error == 0:
+            return bool(error == 0)
+        is_near = less_equal(multiply(abs(error), 10**self.digits), abs(b))  # type: ignore[arg-type]
+        self.was_used |= is_near
+        return is_near
 
 
 @dataclass(frozen=True)
@@ -108,12 +117,12 @@ class DeclaredFamily(Family):
     def _evaluation(self) -> Evaluation:
         return Evaluation(self.definition, self.params)
 
-    def _bound(self, value: Value, digits: int | None = None) -> Evaluation:
-        """A fresh scope for an answer, in which `near` holds to so many digits."""
+    def _bound(self, value: Value, tolerance: _Tolerance | None = None) -> Evaluation:
+        """A fresh scope for an answer, in which `near` is exact unless there is a tolerance."""
         evaluation = self._evaluation()
         evaluation.unpack(self.definition.given, value)
         if self.definition.precision:
-            evaluation.bind("near", partial(_near, digits))
+            evaluation.bind("near", (tolerance or _Tolerance()).near)
         return evaluation
 
     def coerce(self, value: Value) -> BoundAnswer:
@@ -137,14 +146,16 @@ class DeclaredFamily(Family):
 
     @blaming_the_answer()
     def test(self, form: Any) -> Proof | Refutation:
-        """Exactly first. A tolerance is tried only on a rounded answer that then fails."""
+        """Only a tolerant reading of an answer is ever valid on a tolerance."""
         definition = self.definition
         summary = f"the type and {counted(len(definition.clauses('require')), 'requirement')} hold"
-        failed = self._first_failure(form.evaluation)
-        if failed is None:
-            return Proof("requirements", summary)
+        tolerance, failed = _Tolerance(definition.precision), None
+        if not (form.is_rounded and form.tolerant):
+            failed = self._first_failure(form.evaluation)
+            if failed is None:
+                return Proof("requirements", summary)
         if form.is_rounded:
-            form.evaluation = self._bound(form.stored, definition.precision)
+            form.evaluation = self._bound(form.stored, tolerance)
             failed = self._first_failure(form.evaluation)
         if failed is not None:
             from certlang.families.declared.witness import refutation
@@ -152,12 +163,13 @@ class DeclaredFamily(Family):
             found = refutation(failed, form.evaluation)
             found.hint = _PRECISION_HINTS[form.is_rounded] if definition.precision else None
             return found
-        tolerance = f"to a relative error of 10^-{definition.precision}"
+        caveat = f"approximate: equations hold to a relative error of 10^-{tolerance.digits}"
         if not form.tolerant:
-            message = f"the decimals meet the requirements only {tolerance}, and not exactly"
-            hint = "give the exact values; `verify` and `grade` accept this tolerance"
+            message = f"the decimals are {caveat}, but not exactly"
+            hint = "give the exact values; only `verify` and `grade` accept this tolerance"
             raise Undecided("approximate", message, hint)
-        return Proof("requirements", summary, caveat=f"approximate: equations hold {tolerance}")
+        self.objective(form)  # which may use `near` too
+        return Proof("requirements", summary, caveat=caveat if tolerance.was_used else None)
 
     @blaming_the_answer()
     def violations(self, form: Any) -> list[Violations]:
@@ -189,10 +201,13 @@ class DeclaredFamily(Family):
                 raise Malformed("no-greedy", message) from None
             return self._first_failure(answer.evaluation) is None
 
-        kept = list(listed(start))
+        kept, kind = list(listed(start)), self.answer_type
+        holds_sets = isinstance(kind, Items) and isinstance(kind.item, Items) and kind.item.is_set
         for candidate in listed(candidates):
-            if accounted(passes, [*kept, candidate]):
-                kept.append(candidate)
+            is_orbit = isinstance(candidate, Form) and not holds_sets  # taken whole or not at all
+            offered = list(listed(candidate)) if is_orbit else [candidate]
+            if accounted(passes, kept + offered):
+                kept += offered
         return make_set(kept)
 
     @blaming_the_answer()

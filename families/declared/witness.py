@@ -55,9 +55,8 @@ def refutation(requirement: Clause, evaluation: Evaluation) -> Refutation:
     words = evaluation.definition.message(requirement)
     details = f": {', '.join(search.phrases)}" if search.phrases else ""
     if places := search.facts.get("indices"):
-        details += (
-            f" ({'entry' if len(places) == 1 else 'entries'} {in_series([*map(str, places)])})"
-        )
+        noun = "entry" if len(places) == 1 else "entries"
+        details += f" ({noun} {in_series(list(map(str, places)))})"
     facts = {"requirement": words, **search.facts}
     return Refutation("requirement", f'the requirement "{words}" fails{details}', facts=facts)
 

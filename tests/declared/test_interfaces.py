@@ -13,7 +13,7 @@ def test_problems_are_listed_by_pattern_and_tag(cli):
             json.loads(line)["id"] for line in cli("problems", "--json", *arguments)[1].splitlines()
         ]
 
-    assert len(ids()) == 16 + 121 + 21
+    assert len(ids()) == 16 + 121 + 21 + 24
     assert ids("imc-*-2") == ids(r"imc_\d+_2$") == ["imc-2012-2"]
     assert ids("usamts", "--tag", "geometry") == ["usamts-1998-1-4"]
     assert len(ids("--suite", "extras")) == 21
@@ -60,8 +60,6 @@ def test_the_exams_list_of_families_is_unchanged(cli):
 @pytest.mark.parametrize(
     ("problem", "name", "text"),
     [
-        ("imo-shortlist-2020-a3", "a.json", "[1, 3.7320508, 1, 3.7320508]"),
-        ("imo-shortlist-2020-a3", "a.txt", "1 3.7320508 1 3.7320508"),
         ("swiss-2024-8-selection", "a.json", r'{"answer": "\\frac{1}{x}"}'),
         ("swiss-2024-8-selection", "a.txt", r"\frac{1}{x}"),
         ("putnam-2015-a2", "a.txt", "181\r\n"),

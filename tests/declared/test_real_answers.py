@@ -73,13 +73,13 @@ def test_no_other_problem_has_a_tolerance():
         ("swiss-2023-5", r"\frac{1-x}{1+x}+10^{-99}", "invalid"),
         ("swiss-2023-5", r"\frac{1-x}{x-2}", "invalid"),
         ("swiss-2024-8-selection", r"\frac{\pi\sqrt{2}}{x}", "valid"),
-        ("swiss-2024-8-selection", r"e^{-\ln x}", "valid"),
-        ("swiss-2024-8-selection", r"\frac{3}{|x|}", "valid"),
+        ("swiss-2024-8-selection", r"e^{-\ln x}", "undecided"),
+        ("swiss-2024-8-selection", r"\frac{3}{|x|}", "undecided"),
         ("swiss-2024-8-selection", r"x^{-1}", "valid"),
         ("swiss-2024-8-selection", r"x^{-2}", "invalid"),
         ("swiss-2024-8-selection", 0, "invalid"),
-        ("swiss-2024-12-selection", r"\lfloor n + 3/2 \rfloor", "valid"),
-        ("swiss-2024-12-selection", r"\sqrt{(n+1)^2}", "valid"),
+        ("swiss-2024-12-selection", r"\lfloor n + 3/2 \rfloor", "undecided"),
+        ("swiss-2024-12-selection", r"\sqrt{(n+1)^2}", "undecided"),
         ("swiss-2024-12-selection", "n+1+(n-2)(n-3)(n-7)(n-10)", "invalid"),
         ("swiss-2024-12-selection", r"n+1+\lfloor n/10^{9} \rfloor", "undecided"),
         ("swiss-2024-12-selection", "x+1", "malformed"),
@@ -92,7 +92,7 @@ def test_formulas(name, formula, status):
 @pytest.mark.parametrize(
     ("function", "status"),
     [
-        ("lambda n: (n^2 - 1) / (n - 1)", "valid"),
+        ("lambda n: (n^2 - 1) / (n - 1)", "invalid"),
         ("lambda n: n + 1 + ((100 - n)^(2/3))^(3/2) - (100 - n)", "invalid"),
         ("lambda n: n + 1 + 0 * sqrt(10^9 - n)", "undecided"),
         ("lambda n: n + 1 + 0 * log(10^9 - n)", "undecided"),
@@ -137,7 +137,7 @@ def test_an_objective_that_needs_the_precision_says_so(declare):
     ("formula", "status"),
     [
         (r"(\sqrt[3]{x + 100}^2)^{3/2}", "undecided"),  # this is |x + 100|
-        (r"\sqrt[3]{x + 100}^3", "valid"),
+        (r"\sqrt[3]{x + 100}^3", "undecided"),
         (r"\sqrt[1]{x + 100}", "valid"),
     ],
 )

@@ -8,7 +8,8 @@ import pytest
 
 import certlang
 from certlang.families import declared
-from certlang.families.declared import types
+from certlang.families.answers import structures as types
+from certlang.families.answers.objects import Object
 from certlang.families.declared.export import as_json
 from certlang.families.declared.family import Written
 from certlang.runtime.errors import Malformed
@@ -89,6 +90,10 @@ def test_a_spoiled_solution_fails_a_requirement(name):
 def arbitrary(kind, random):
     """A small value of the type."""
     match kind:
+        case Object():
+            return arbitrary(kind.structure, random)
+        case types.Sign():
+            return random.choice([-1, 1])
         case types.Number(high=int()):
             return random.randint(kind.low, max(kind.low, kind.high))
         case types.Number():

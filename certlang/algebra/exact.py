@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations
-from math import lcm
+from sys import maxsize
 from typing import Any
 
 from certlang.algebra.library import flint, product_steps
-from certlang.runtime.budget import charge, hold, reserve
-from certlang.runtime.costs import bits, divide_steps, fraction_steps, gcd_steps, multiply_steps
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import bits, fraction_steps, multiply_steps
+from certlang.values.packed import over_one_denominator
 from certlang.values.types import Value, rational
 
 _WHAT = "linear algebra"
@@ -46,36 +47,16 @@ def are_rational(values: Sequence[Value]) -> bool:
     return _RATIONALS.issuperset(map(type, values))
 
 
-def over_one_denominator(values: Sequence[int | Fraction]) -> tuple[list[int], int]:
+def without_denominators(values: Sequence[int | Fraction]) -> tuple[list[int], int]:
     """The numerators over the least common denominator, and that."""
-    charge(500 + 250 * len(values), _WHAT)
-    denominators = {x.denominator for x in values}
-    common = 1
-    for denominator in denominators:
-        charge(2 * gcd_steps(common.bit_length(), denominator.bit_length()), _WHAT)
-        common = lcm(common, denominator)
-    if common == 1:
-        return [x.numerator for x in values], 1
-    size, longest = common.bit_length(), max(x.numerator.bit_length() for x in values)
-    charge(sum(divide_steps(size, d.bit_length()) for d in denominators), _WHAT)
-    charge(len(values) * (250 + multiply_steps(size, longest)), _WHAT)
-    reserve(len(values) * (40 + (2 * size + longest) // 7), _WHAT)
-    scale = {denominator: common // denominator for denominator in denominators}
-    return [x.numerator * scale[x.denominator] for x in values], common
-
-
-def quotients(numerators: list[int], denominator: int) -> list[Value]:
-    if denominator == 1:
-        return numerators
-    size = max(map(int.bit_length, numerators), default=0)
-    charge(len(numerators) * (1200 + gcd_steps(size, denominator.bit_length())), _WHAT)
-    hold(len(numerators) * (100 + denominator.bit_length() // 7), _WHAT)
-    return [rational(Fraction(x, denominator)) for x in numerators]
+    found = over_one_denominator([int(x) if type(x) is bool else x for x in values], maxsize)
+    assert found is not None
+    return found[0].tolist(), found[1]
 
 
 def _integer_matrix(rows: Matrix) -> tuple[Any, list[int]]:
     """FLINT's matrix of the rows without their denominators, and those. Elimination is charged."""
-    scaled = list(map(over_one_denominator, rows))
+    scaled = list(map(without_denominators, rows))
     height, width = len(rows), len(rows[0])
     size = max(x.bit_length() for row, _ in scaled for x in row)
     steps = min(height, width)

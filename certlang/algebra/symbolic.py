@@ -10,8 +10,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from certlang.algebra.convolution import convolution, polynomial_sum
-from certlang.algebra.exact import are_rational, multiply_add, over_one_denominator
+from certlang.algebra.convolution import polynomial_product, polynomial_sum
+from certlang.algebra.exact import are_rational, multiply_add, without_denominators
 from certlang.algebra.irrationals import is_real
 from certlang.algebra.roots import has_positive_root, irreducible_factors
 from certlang.algebra.unknowns import TraceEnded, Unknown
@@ -72,13 +72,16 @@ class Symbolic(Unknown):
         if self.bottom == other.bottom:
             return Symbolic(polynomial_sum(self.top, other.top), self.bottom, self.divisors)
         top = polynomial_sum(
-            convolution(self.top, other.bottom), convolution(other.top, self.bottom)
+            polynomial_product(self.top, other.bottom), polynomial_product(other.top, self.bottom)
         )
-        return Symbolic(top, convolution(self.bottom, other.bottom), self.divisors)
+        return Symbolic(top, polynomial_product(self.bottom, other.bottom), self.divisors)
 
     def __mul__(self, other: Any) -> Symbolic:
         other = self._operand(other)
-        top, bottom = convolution(self.top, other.top), convolution(self.bottom, other.bottom)
+        top, bottom = (
+            polynomial_product(self.top, other.top),
+            polynomial_product(self.bottom, other.bottom),
+        )
         return Symbolic(top, bottom, self.divisors)
 
     def _reciprocal(self) -> Symbolic:
@@ -100,7 +103,9 @@ class Symbolic(Unknown):
 
     def agrees_with(self, other: Symbolic) -> bool:
         """Whether the two are equal wherever both have a value."""
-        return convolution(self.top, other.bottom) == convolution(other.top, self.bottom)
+        return polynomial_product(self.top, other.bottom) == polynomial_product(
+            other.top, self.bottom
+        )
 
     def poles(self, domain: Domain) -> Poles:
         """Where in the domain the function divides by 0."""
@@ -114,7 +119,7 @@ class Symbolic(Unknown):
                 continue
             if not are_rational(monic):
                 raise TraceEnded
-            for factor in irreducible_factors(over_one_denominator(monic)[0]):
+            for factor in irreducible_factors(without_denominators(monic)[0]):
                 if len(factor) == 2:
                     points.append(multiply_add(-factor[0], Fraction(1, factor[1]), 0))
                 elif not domain.is_whole and _has_root(factor, domain):

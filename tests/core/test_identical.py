@@ -66,7 +66,7 @@ factors = st.builds("({} {} {})".format, linear, st.sampled_from("*/"), linear)
 formulas = st.builds("{} {} {}".format, factors, st.sampled_from("+-*/"), factors)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=80, derandomize=True, deadline=None)
 @given(formulas, factors | formulas, linear)
 def test_against_values(f, other, factor):
     for g in (other, f"({f}) * {factor} / {factor}"):

@@ -23,7 +23,11 @@ TOPICS = {
     "integers": "bit_count bit_length comb digits factor factorial gcd iroot is_prime isqrt "
     "jacobi lcm xor",
     "reals": "cos exp log pi sin sqrt",
-    "vectors": "matrix rank support transpose vec weight",
+    "vectors": "det matrix rank support transpose vec weight",
+    "polynomials": "circle_max convolve polynomial_max",
+    "sumsets": "difference_set_size sumset_size",
+    "graphs": "count_cliques first_clique is_connected largest_clique network_outputs "
+    "unsorted_input",
     "fields": "GF coefficients primitive",
     "maps": "affine cycles perm",
     "groups": "cyclic group semidirect",

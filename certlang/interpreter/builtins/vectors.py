@@ -108,7 +108,9 @@ def transpose(rows: Value) -> Vec:
     return Vec(map(Vec, zip(*found, strict=True)))
 
 
-def field_of(name: str, rows: Sequence[Sequence[Value]]) -> Value:
+def field_of(
+    name: str, rows: Sequence[Sequence[Value]], wanted: str = "a matrix of numbers"
+) -> Value:
     """The field of the first element among the entries, or None. All entries must be numbers."""
     size = sum(map(len, rows))
     charge_result(150 * size, 16 * size, "reading a matrix")
@@ -118,8 +120,8 @@ def field_of(name: str, rows: Sequence[Sequence[Value]]) -> Value:
             if isinstance(entry, (int, Fraction, Irrational)):
                 continue
             if not hasattr(entry, "number"):
-                raise wrong_type(name, "a matrix of numbers", entry)
-            found = found or entry.field
+                raise wrong_type(name, wanted, entry)
+            found = entry.field if found is None else found
     return found
 
 
@@ -137,3 +139,22 @@ def rank(rows: Value) -> int:
         return exact.rank(found)
     numbers = [[maps.number_beside(over, entry) for entry in row] for row in found]
     return linear.rank(np.array(numbers, over.dtype), over)
+
+
+def det(rows: Value) -> Value:
+    """det(rows)
+
+    The determinant of a square matrix, exactly: over the field of its entries if they have one.
+
+    Example: det([[1, 2], [3, 1/2]])  #=> -11/2
+    Example: det([[sqrt(2), 1], [1, sqrt(2)]])  #=> 1
+    """
+    from certlang.algebra import exact, maps
+
+    found: exact.Matrix = rows_of("det", listed(rows))
+    if found and len(found) != len(found[0]):
+        shape = f"{counted(len(found), 'row')} and {counted(len(found[0]), 'column')}"
+        raise Malformed("wrong-length", f"`det` takes a square matrix, but this one has {shape}")
+    if (over := field_of("det", found)) is not None:
+        found = [[over.element(maps.number_beside(over, x)) for x in row] for row in found]
+    return exact.determinant(found)

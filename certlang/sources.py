@@ -106,6 +106,14 @@ def _certificate(text: str, asked: ProblemRequest | None) -> Claim:
     claim = run_certificate(text, make_problem, given)
     if asked is not None and given is None:
         asked.require_match(claim.problem)
+    if callable(claim.answer):
+        from certlang.families.answers.structures import Certified, Formula
+
+        if isinstance(claim.problem.answer_type, Formula):
+            # `problem` may have been given beside the text, which must stand alone.
+            has_problem = re.search(r"(?m)^problem\b", text)
+            whole = text if has_problem else f"problem {claim.problem.in_full()}\n{text}"
+            claim.answer = Certified(claim.answer, whole)
     return claim
 
 

@@ -55,7 +55,7 @@ def affine_orbits(search: Search, rows: Array, modulus: int | None) -> Iterator[
         symmetries = symmetries_among(search, with_powers(search, found), np.asarray, code_of)
     choice = chosen(search, symmetries, width + 1)
     if choice is not None:
-        yield orbit_code(search, choice, rows, modulus, in_field=True)
+        yield orbit_code(search, choice, rows, modulus)
 
 
 def _sections(rows: Array, over: Field) -> list[Array]:

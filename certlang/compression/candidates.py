@@ -1,4 +1,4 @@
-"""Which structures are looked for in the answer of each family."""
+"""Which structures are looked for in each type of answer."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from certlang.compression import (
     grids,
     integers,
     literals,
+    matrices,
     orbits,
     products,
     quadrics,
@@ -28,6 +29,11 @@ from certlang.compression import (
 from certlang.compression.code import Code, shortest
 from certlang.compression.rows import distinct
 from certlang.compression.search import Search, ranked
+from certlang.families.answers import objects
+from certlang.families.answers.matrices import Permutation, SignMatrix
+from certlang.families.answers.structures import Items, Number, Sign, Word, cell_types
+from certlang.problems.answer_type import Type
+from certlang.values.text import DIGITS
 from certlang.values.types import Array
 
 # Cheap ones come first, since the search may run out of steps.
@@ -52,30 +58,61 @@ def candidates(family: Any, tables: list[Array], search: Search) -> list[Code]:
     """Expressions for an answer in the normal form of `tables_of`. The first is a literal."""
     if not tables:
         return [Code("[]")]
-    name, rows = family.name, tables[0]
-    if name in ("covering", "degdiam"):
-        return _blocks(search, tables, are_edges=name == "degdiam")
-    if name == "matmul":
-        codes = schemes.scheme(search, rows, family.shape)
-        if family.over is None or family.over.degree == 1:
-            return codes
-        return [Code(f"[{family.over}(t) for t in ", code, "]") for code in codes]
-    if name == "corners":
-        return _grid(search, rows, family.n)
-    if hasattr(family, "alphabet"):
-        return search.candidates(rows, family.alphabet)
-    if name == "lineq":
-        return search.candidates(rows, None)
-    if name.startswith("heilbronn"):
-        return vectors.plane_points(search, rows)
-    if name.startswith("kissing"):
-        return vectors.vectors(search, rows) if _are_distinct(rows) else [literals.row_list(rows)]
-    finders = {
-        "mols": squares.squares,
-        "schur": colourings.colouring,
-        "labs": sequences.sign_sequence,
-    }
-    return finders[name](search, rows)
+    rows = tables[0]
+    match kind := family.answer_type:
+        case objects.Graph():
+            return _blocks(search, tables, are_edges=True)
+        case objects.Blocks():
+            return _blocks(search, tables, are_edges=False)
+        case objects.Scheme():
+            codes = schemes.scheme(search, rows, (kind.n, kind.m, kind.p))
+            if (over := family.params.get("over")) is None or over.degree == 1:
+                return codes
+            return [Code(f"[{over}(t) for t in ", code, "]") for code in codes]
+        case objects.GridPoints():
+            return _grid(search, rows, kind.side)
+        case objects.Words():
+            return search.candidates(rows, kind.alphabet)
+        case objects.PlanePoints():
+            return vectors.plane_points(search, rows)
+        case objects.Vectors():
+            return (
+                vectors.vectors(search, rows) if _are_distinct(rows) else [literals.row_list(rows)]
+            )
+        case objects.Squares():
+            return squares.squares(search, rows)
+        case objects.Colouring():
+            return colourings.colouring(search, rows)
+        case objects.Signs():
+            return sequences.sign_sequence(search, rows)
+        case SignMatrix():
+            return matrices.sign_matrix(search, rows)
+        case Permutation():
+            return matrices.permutation(search, rows)
+    return _by_structure(search, rows, kind.structure)
+
+
+def _by_structure(search: Search, rows: Array, kind: Type) -> list[Code]:
+    match kind:
+        case Items(Number(), is_set=True):
+            return search.candidates(rows, None)
+        case Items(item, is_set=True) if rows.shape[1] > 1:
+            return search.candidates(rows, _modulus(item))
+        case Word("01"):
+            return sequences.bit_sequence(search, rows)
+        case Items(Sign()):
+            return [sequences.sign_list(search, rows)]
+    return sequences.number_sequence(search, rows) if rows.ndim == 1 else [literals.row_list(rows)]
+
+
+def _modulus(item: Type) -> int | None:
+    """The size of the alphabet, if the entries of a point are a few symbols from 0 on."""
+    match cell_types(item):
+        case [Word(str(alphabet))]:
+            return len(alphabet)
+        case [Number("integer", low=0, high=int(high)) as cell, *others] if set(others) <= {cell}:
+            return high + 1 if 0 < high < len(DIGITS) else None
+    return None
 
 
 def _are_distinct(rows: Array) -> bool:

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import cast
 
 from certlang.compression import vectors
 from certlang.compression.candidates import RECOGNISERS, candidates
 from certlang.compression.code import NO_BREAK, Code, certificate
-from certlang.compression.objects import are_equal, tables_of
+from certlang.compression.objects import are_equal, has_tables, tables_of
 from certlang.compression.search import Search, ranked
 from certlang.expanders.gram import Gram
-from certlang.families import BUILT_IN, make_problem
+from certlang.families import make_problem
+from certlang.families.answers.structures import Certified
 from certlang.interpreter.program import run_certificate
+from certlang.problems.answer_type import Answer
 from certlang.problems.family import Family
 from certlang.runtime.budget import DEFAULT_SECONDS, charge, current
 from certlang.runtime.errors import Malformed, Stop
 from certlang.values.form import Form
 from certlang.values.text import in_series, show
+from certlang.values.types import Value
 from certlang.values.unfolded import charge_walk
 
 _IN_FULL = 1 << 60
@@ -32,9 +35,11 @@ def compress(family: Family, form: Form) -> str:
 
     If the budget cuts the search short, this is the best that was found by then.
     """
-    if family.name not in BUILT_IN:
-        return _declared(family, form)
-    tables = tables_of(family, form)
+    if isinstance(form, Answer) and callable(form.value):
+        return _formula(family, form.value.source)
+    tables = tables_of(family, form) if has_tables(family.answer_type) else []
+    if isinstance(form, Answer) and not tables:
+        return _as_it_stands(family, form.value)
     budget, entries = current(), sum(table.size for table in tables)
     scale = min(budget.seconds / DEFAULT_SECONDS, 1e6)
     effort = (_LEAST_EFFORT + _EFFORT_PER_ENTRY * entries) * scale
@@ -59,23 +64,38 @@ def compress(family: Family, form: Form) -> str:
         except Stop as stop:
             if stop.code == "clock":
                 raise
-    return _verified(family, plain, None, is_same)
+    try:
+        return _verified(family, plain, None, is_same)
+    except Malformed:
+        if not isinstance(form, Answer):
+            raise
+    return _as_it_stands(family, form.value)  # its type does not take the usual literal
 
 
 def _verified(
     family: Family, code: Code, comment: str | None, is_same: Callable[[Form], bool]
 ) -> str:
     charge(20 * code.cost, "writing the certificate")
-    text = certificate(str(family), code, comment)
+    text = certificate(family.in_full(), code, comment)
     claim = run_certificate(text, make_problem, family)
     if not is_same(family.coerce(claim.answer)):
         raise Malformed("not-written", "the answer cannot be written as a certificate")
     return text
 
 
-def _declared(family: Family, form: Any) -> str:
-    """The answer of a family file may be any value, and is written as it stands."""
-    charge(200 * charge_walk(form.value, "writing the certificate"), "writing the certificate")
-    text = show(form.value, _IN_FULL)
-    code = Code(text.replace(" ", NO_BREAK) if '"' in text else text)
-    return _verified(family, code, None, lambda other: other.value == form.value)  # type: ignore[attr-defined]
+def _as_it_stands(family: Family, value: Value) -> str:
+    """An answer of any type, as a literal."""
+    return _verified(family, _literal(value), None, lambda form: cast(Answer, form).value == value)
+
+
+def _literal(value: Value) -> Code:
+    charge(200 * charge_walk(value, "writing the certificate"), "writing the certificate")
+    text = show(value, _IN_FULL)
+    return Code(text.replace(" ", NO_BREAK) if '"' in text else text)
+
+
+def _formula(family: Family, source: Value) -> str:
+    """A formula has no list to search, and is written as it was given."""
+    if isinstance(source, Certified):
+        return source.certificate
+    return certificate(family.in_full(), _literal(source))

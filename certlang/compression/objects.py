@@ -8,27 +8,55 @@ from typing import Any
 import numpy as np
 
 from certlang.expanders.gram import Gram
+from certlang.families.answers import objects
+from certlang.families.answers.matrices import NumberedGraph
+from certlang.families.answers.structures import Items, Number, OneOf, Sign, Word, cell_types
+from certlang.formats.listing import row_width
 from certlang.formats.writers import as_array
+from certlang.problems.answer_type import Answer, Type
 from certlang.problems.family import Family
 from certlang.runtime.budget import charge
-from certlang.values.arrays import narrowed, row_keys
+from certlang.values.arrays import narrowed, row_keys, word_array
+from certlang.values.containers import listed
+from certlang.values.text import DIGITS
 from certlang.values.types import Array
 
-_SEQUENCES = ("labs", "mols", "schur")
 _WHAT = "comparing the certificate with the answer"
+
+
+def has_tables(kind: Type) -> bool:
+    """Whether an answer of this type is an array of numbers, with its words as digits."""
+    match kind:
+        case Word(alphabet) | Items(Word(alphabet, int())):
+            return alphabet is not None and DIGITS.startswith(alphabet)
+    if isinstance(kind, objects.Object):
+        return True
+    are_numbers = all(
+        isinstance(cell, Number) or _is_one_of_integers(cell) for cell in cell_types(kind)
+    )
+    return are_numbers and row_width(kind) is not None
+
+
+def _is_one_of_integers(cell: Type) -> bool:
+    return isinstance(cell, Sign) or (isinstance(cell, OneOf) and cell.kinds == {int})
 
 
 def tables_of(family: Family, form: Any) -> list[Array]:
     """The answer in a normal form: one array, or one for each size of block; none if empty."""
+    kind = family.answer_type
     if isinstance(form, Gram):
         return [form.matrix] if len(form.matrix) else []
-    if family.name == "matmul":
+    if isinstance(kind, objects.Scheme) and not isinstance(form, Answer):
         parts = form.listed().parts
         return [_sorted(np.hstack([part.reshape(len(part), -1) for part in parts]))]
-    array = as_array(family, form)
-    if not len(array) or family.name in _SEQUENCES:
-        return [array] if len(array) else []
-    if family.name not in ("covering", "degdiam"):
+    array = _numbers(family, form)
+    if isinstance(kind, NumberedGraph):
+        array = np.argwhere(np.triu(array)) if array.size else array
+    elif _is_ordered(kind):
+        return [array] if array.size else []
+    if not array.size:
+        return []
+    if not isinstance(kind, (objects.Blocks, objects.Graph)):
         return [_sorted(array.reshape(len(array), -1))]
     by_size = defaultdict(list)
     for block in array.tolist() if array.ndim == 1 else ():
@@ -36,6 +64,26 @@ def tables_of(family: Family, form: Any) -> list[Array]:
     tables = [np.array(by_size[size], np.int64) for size in sorted(by_size)] or [array]
     charge(30 * sum(table.size for table in tables), _WHAT)
     return [_sorted(np.sort(table, axis=1)) for table in tables]
+
+
+def _is_ordered(kind: Type) -> bool:
+    if isinstance(kind, objects.Object):
+        return kind.is_ordered
+    return not (isinstance(kind, Items) and kind.is_set)
+
+
+def _numbers(family: Family, form: Any) -> Array:
+    match family.answer_type:
+        case Word():
+            return _digits([form.value])[0]
+        case Items(Word()):
+            return _digits(list(listed(form.value)))
+    return as_array(family, form)
+
+
+def _digits(words: list[str]) -> Array:
+    digits = word_array(words) if any(words) else None
+    return np.empty((len(words), 0), np.int64) if digits is None else digits
 
 
 def _sorted(rows: Array) -> Array:

@@ -9,6 +9,7 @@ from math import gcd
 
 import numpy as np
 
+from certlang.algebra.primes import is_prime
 from certlang.compression import literals
 from certlang.compression.automorphisms import Structure, automorphisms
 from certlang.compression.code import LOOSE, Code, call, field_named, shortest
@@ -81,18 +82,40 @@ class Cells:
             return permutation_code(columns, np.flatnonzero(~kept))
         sources = np.argsort(columns)
         tables = tables[sources]
+        if is_prime(self.modulus) and (code := _affine_map(tables, sources, self.modulus)):
+            return code
         is_still = (sources == np.arange(self.width)).all()
         point = Code("v") if is_still else Code(permutation_code(columns).named("p"), "(v)")
         rows = literals.row_list(tables).named("symbols")
         options = _affine_codes(tables, sources, point, self.modulus)
-        options.append(Code("vec(t[x] for t, x in zip(", rows, ", ", point, "))"))
+        options.append(Code("vec(t[int(x)] for t, x in zip(", rows, ", ", point, "))"))
         return Code("lambda v: ", shortest(options), level=LOOSE)
 
 
-def _affine_codes(tables: Array, sources: Array, point: Code, modulus: int) -> list[Code]:
-    """Ways to write a map that acts on each symbol by x -> a x + b."""
+def _factors(tables: Array, modulus: int) -> Array | None:
+    """For a map that acts on each symbol by x -> a x + b, the factors a."""
     shifts, factors = tables[:, 0], (tables[:, 1] - tables[:, 0]) % modulus
-    if ((factors[:, None] * np.arange(modulus) + shifts[:, None]) % modulus != tables).any():
+    made = (factors[:, None] * np.arange(modulus) + shifts[:, None]) % modulus
+    return factors if (made == tables).all() else None
+
+
+def _affine_map(tables: Array, sources: Array, prime: int) -> Code | None:
+    """The same map as `affine`, which the rule for orbits can read, as it cannot a function."""
+    if (factors := _factors(tables, prime)) is None:
+        return None
+    width = len(sources)
+    matrix = np.zeros((width, width), np.int64)
+    matrix[sources, np.arange(width)] = factors
+    pairs = call("zip", literals.sequence(factors), literals.sequence(sources))
+    sparse = Code("[[a * (i == j) for a, j in ", pairs, f"] for i in range({width})]")
+    parts = [Code(field_named(prime), "(", shortest([literals.row_list(matrix), sparse]), ")")]
+    return call("affine", *parts, *[literals.sequence(tables[:, 0])] * bool(tables[:, 0].any()))
+
+
+def _affine_codes(tables: Array, sources: Array, point: Code, modulus: int) -> list[Code]:
+    """Ways to write such a map as a function, modulo a number that is no prime."""
+    shifts, factors = tables[:, 0], _factors(tables, modulus)
+    if factors is None:
         return []
     terms = []
     for source, factor, shift in zip(sources, factors, shifts, strict=True):
@@ -106,13 +129,11 @@ def _affine_codes(tables: Array, sources: Array, point: Code, modulus: int) -> l
     return codes
 
 
-def orbit_code(
-    search: Search, choice: Choice, rows: Array, modulus: int | None, in_field: bool = False
-) -> Code:
+def orbit_code(search: Search, choice: Choice, rows: Array, modulus: int | None) -> Code:
     """The orbits of the seeds, and then the rows that are left."""
     with search.share(0.5):
         seeds = search.points(rows[choice.seeds], modulus).named("seeds")
-    if in_field and modulus is not None:
+    if modulus is not None and any(each.in_field for each in choice.maps):
         seeds = Code(field_named(modulus), "(", seeds, ")")
     elif seeds.in_field:
         seeds = Code("[int(vec(v)) for v in ", seeds, "]", in_field=False)

@@ -9,9 +9,9 @@ import numpy as np
 
 from certlang.algebra.primes import is_prime
 from certlang.compression import literals
-from certlang.compression.code import Code, call
+from certlang.compression.code import LOOSE, Code, call, shortest
 from certlang.compression.rows import work
-from certlang.compression.search import Search
+from certlang.compression.search import Search, ranked
 from certlang.values.types import Array
 
 Writer = Callable[[Array], Code]
@@ -54,10 +54,31 @@ def periods(values: Array, write: Writer) -> Iterator[Code]:
 
 
 def sign_sequence(search: Search, signs: Array) -> list[Code]:
-    """A sequence of bits is an answer too, and 1 stands for -1."""
-    bits = (signs < 0).astype(np.int64)
+    """A sequence of bits is an answer too, where 1 stands for -1, unless it has only ones."""
+    if (signs == signs[0]).all():
+        return [Code(f"[{signs[0]}] * {len(signs)}", level=LOOSE)]
+    return [*bit_sequence(search, (signs < 0).astype(np.int64)), *search.offers([_legendre(signs)])]
+
+
+def sign_list(search: Search, signs: Array) -> Code:
+    """The shortest expression for a list that holds the signs themselves."""
+    if (signs == signs[0]).all():
+        return Code(f"([{signs[0]}] * {len(signs)})")
+    bits = ranked(bit_sequence(search, (signs < 0).astype(np.int64)))[0]
+    options = [Code("[1 - 2 * b for b in ", bits, "]"), literals.sequence(signs)]
+    return shortest([*options, *search.offers([_legendre(signs)])])
+
+
+def bit_sequence(search: Search, bits: Array) -> list[Code]:
     ideas = [_skew(bits), mirrors(bits, literals.bits), periods(bits, literals.bits)]
-    return [literals.bits(bits), *search.offers([*ideas, _register(bits), _legendre(signs)])]
+    return [literals.bits(bits), *search.offers([*ideas, _register(bits)])]
+
+
+def number_sequence(search: Search, values: Array) -> list[Code]:
+    write = literals.sequence
+    if values.dtype == object or np.abs(values).max() >= 1 << 40:
+        return [write(values)]
+    return [write(values), *search.offers([mirrors(values, write), periods(values, write)])]
 
 
 def _skew(bits: Array) -> Iterator[Code]:

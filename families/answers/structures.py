@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -333,6 +334,13 @@ class Either(Type):
         return f"{self.first.describe(plural)}, or {self.second.describe(plural)}"
 
 
+class Certified(NamedTuple):
+    """A function of the language, with the certificate that defines it."""
+
+    function: Value
+    certificate: str
+
+
 @dataclass(frozen=True)
 class Formula(Type):
     """A real function of one variable: a function of the language, or LaTeX text."""
@@ -340,6 +348,13 @@ class Formula(Type):
     variable: str
 
     def conform(self, value: Value, reading: Reading) -> Value:
+        function = self._function(
+            value.function if isinstance(value, Certified) else value, reading
+        )
+        function.source = value  # for `compress`
+        return function
+
+    def _function(self, value: Value, reading: Reading) -> Value:
         if isinstance(value, (int, Fraction)) and not isinstance(value, bool):
             return lambda _: value
         function = value

@@ -134,3 +134,47 @@ def test_the_command(cli, tmp_path):
 )
 def test_published_records(shared, name, problem, member, most):
     assert len(certlang.compress(shared / "corpus" / name, problem, member=member)) < most
+
+
+def test_a_symmetry_is_written_so_that_the_rule_takes_it():
+    turn = "lambda v: vec(v[4], -v[0], v[7], v[1], v[8], v[2], v[3] + 1, v[5], v[6]) % 7"
+    seeds = 'words("012345601 660011235 314150265")'
+    rows = certlang.expand(f"problem shannon(q=7, d=9) answer orbit({seeds}, {turn})")
+    text = certlang.compress(rows, "shannon(q=7, d=9)", budget=10)
+    assert "affine(" in text and "lambda" not in text and "(v) =" not in text
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer", "wanted"),
+    [
+        ("labs(N=30)", "[-1] * 30", "[-1] * 30"),
+        ("hadamard(n=44)", None, "legendre("),
+        ("hadamard(n=64)", "[[(-1)^bit_count(i & j) for j in 0..63] for i in 0..63]", "x * y"),
+        ("ramsey(s=6, t=6, n=61)", None, "cayley("),
+        ("costas(n=60)", "[pow(2, i, 61) - 1 for i in range(60)]", "pow(2, i, 61)"),
+        ("apfree(n=3300, k=3)", "numerals({0, 1}^8, 3, 1)", "numerals("),
+        ("code(n=12, d=1)", "{0, 1}^12", "^12"),
+        ("vdw(k=3, N=600)", '"011001" * 100', "[:600]"),
+        ("sortnet(n=4)", "[(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)]", "answer"),
+        ("sidon(n=9)", "[]", "answer"),
+    ],
+)
+def test_each_type_of_answer_has_its_structures(problem, answer, wanted):
+    source = f"problem {problem}\nanswer {answer}" if answer else certlang.construct(problem)
+    listed = certlang.check(source).form
+    text = certlang.compress(source, budget=5)
+    assert wanted in text
+    again = certlang.check(text).form
+    assert getattr(again, "value", None) == getattr(listed, "value", None)
+
+
+@pytest.mark.parametrize(
+    "answer", ["answer lambda n: n + 1", 'answer "n + 1"', "g(n) = n + 1 answer g"]
+)
+def test_a_formula_is_written_as_it_was_given(answer):
+    assert certlang.check(certlang.compress(answer, "swiss_2024_12_selection()")).valid
+
+
+def test_a_long_parameter_is_written_in_full():
+    problem = f"apfree_sub(n=9000, k=3, A={list(range(1, 3000))})"
+    assert certlang.check(certlang.compress([1, 2, 4], problem)).objective == 3

@@ -18,7 +18,7 @@ from typing import Any
 
 from certlang.api import opened
 from certlang.compression.driver import compress
-from certlang.expanders.gram import Gram
+from certlang.expanders.sequences.gram import Gram
 from certlang.formats.files import open_members
 from certlang.formats.writers import write
 from certlang.problems.family import Family

@@ -10,7 +10,7 @@ from certlang.compression.candidates import RECOGNISERS, candidates
 from certlang.compression.code import NO_BREAK, Code, certificate
 from certlang.compression.objects import are_equal, has_tables, tables_of
 from certlang.compression.search import Search, ranked
-from certlang.expanders.gram import Gram
+from certlang.expanders.sequences.gram import Gram
 from certlang.families import make_problem
 from certlang.families.answers.structures import Certified
 from certlang.interpreter.program import run_certificate

@@ -20,7 +20,7 @@ def diagonals(search: Search, rows: Array, side: int) -> Iterator[Code]:
     differences, counts = np.unique(rows[:, 0] - rows[:, 1], return_counts=True)
     differences = differences[2 * counts > side - np.abs(differences)]
     if len(differences):
-        from certlang.expanders.diagonals import diagonals as expanded
+        from certlang.expanders.integers.diagonals import diagonals as expanded
 
         made = expanded(differences, side).points().array
         chosen = search.points(differences[:, None], None).named()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from certlang.expanders.gram import Gram
+from certlang.expanders.sequences.gram import Gram
 from certlang.families.answers import objects
 from certlang.families.answers.matrices import NumberedGraph
 from certlang.families.answers.structures import Items, Number, OneOf, Sign, Word, cell_types

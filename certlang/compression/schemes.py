@@ -15,7 +15,7 @@ from certlang.compression.generators import Symmetry, chosen
 from certlang.compression.permutations import divisors
 from certlang.compression.rows import RowSet, classes, distinct, keys, work
 from certlang.compression.search import Search, ranked
-from certlang.expanders.schemes import Shape, matrix_shapes
+from certlang.expanders.sequences.schemes import Shape, matrix_shapes
 from certlang.values.types import Array, Value
 
 _LARGEST_REPEAT = 9

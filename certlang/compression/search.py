@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from time import monotonic
 from typing import TypeAlias
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from certlang.compression import literals
 from certlang.compression.code import SUM, Code, operation, union
 from certlang.compression.rows import distinct, keys, scrambled, without
-from certlang.runtime.budget import STALL_FACTOR, current
+from certlang.runtime.budget import current
 from certlang.runtime.errors import Undecided
 from certlang.values.types import Array
 
@@ -20,7 +19,6 @@ Recogniser: TypeAlias = Callable[["Search", Array, int | None], Iterable[Code]]
 """Offers expressions for distinct sorted rows, which are words if a modulus is given."""
 
 _DEEPEST = 5
-_LEAST_SECONDS = 2
 _SHORT_ENOUGH = 30
 _PATIENCE = 5 * 10**8  # steps, after which a text far shorter than the literal ends the search
 ORBIT_BURDEN = 40  # generators that a search found tell a reader less than other structure does
@@ -36,12 +34,12 @@ class Search:
         self._end = current().spent + steps
         self._hard_end = self._end + steps  # work that is under way may go on until here
         # On a stalled machine, the search ends while there is still time to verify its best.
-        self._deadline = monotonic() + max(STALL_FACTOR * current().seconds / 2, _LEAST_SECONDS)
+        self._deadline = current().most_clock / 2
         self._known: dict[tuple[int, int, int | None], Code] = {}
 
     @property
     def left(self) -> int:
-        return self._end - current().spent if monotonic() < self._deadline else 0
+        return self._end - current().spent if current().clock() < self._deadline else 0
 
     @contextmanager
     def share(self, fraction: float) -> Iterator[None]:

@@ -16,8 +16,8 @@ from certlang.compression.rows import classes, distinct, keys, without, work
 from certlang.compression.search import Search
 from certlang.compression.spans import span_code, spanned
 from certlang.expanders import binary
-from certlang.expanders.arrangements import Arrangements, sorted_rows
-from certlang.expanders.span import Span
+from certlang.expanders.codes.span import Span
+from certlang.expanders.symmetric.arrangements import Arrangements, sorted_rows
 from certlang.values.points import Points
 from certlang.values.types import Array
 

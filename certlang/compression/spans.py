@@ -10,7 +10,7 @@ from certlang.compression import literals
 from certlang.compression.code import Code, call, comprehension
 from certlang.compression.rows import RowSet, classes, distinct, keys, work
 from certlang.compression.search import Search
-from certlang.expanders.span import Span
+from certlang.expanders.codes.span import Span
 from certlang.values.types import Array
 
 _LARGEST_MODULUS = 1 << 30

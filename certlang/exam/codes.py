@@ -27,7 +27,7 @@ def apfree_q(task: Task, answer: Any) -> Form:
 
 
 def _product(factors: list[tuple[Points, int]], length: int) -> Form:
-    from certlang.expanders.product import Product
+    from certlang.expanders.sets.product import Product
 
     total = sum(factor.width * power for factor, power in factors)
     need(total == length, "the factors have total length %s, not %s", total, length)

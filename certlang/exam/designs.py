@@ -42,7 +42,7 @@ def degdiam(task: Task, answer: Any) -> Value:
 
 def _cayley(task: Task, spec: Any) -> Form:
     from certlang.algebra.groups import Cyclic, DirectProduct
-    from certlang.expanders.lift import cayley
+    from certlang.expanders.graphs.lift import cayley
 
     complete = isinstance(spec, dict) and "moduli" in spec and "generators" in spec
     need(complete, "`cayley` must be an object with `moduli` and `generators`")
@@ -83,7 +83,7 @@ def matmul(task: Task, answer: Any) -> Value:
     for index, triple in enumerate(triples):
         is_triple = isinstance(triple, list) and len(triple) == 3
         need(is_triple, "product %s must be a list [u, v, w], but is %s", index, triple)
-    from certlang.expanders.schemes import Scheme
+    from certlang.expanders.sequences.schemes import Scheme
 
     parts = zip(zip(*triples, strict=True), ((n, m), (m, p), (n, p)), "uvw", strict=True)
     return Scheme(

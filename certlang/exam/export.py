@@ -15,10 +15,10 @@ from certlang.exam.shapes import need
 from certlang.exam.suite import instance_of
 from certlang.exam.verify import VARIANTS, exam_claim, parameter_names
 from certlang.expanders import base
-from certlang.expanders.concatenate import Concatenation
-from certlang.expanders.product import Product
-from certlang.expanders.reed_solomon import ReedSolomon
-from certlang.expanders.span import Span
+from certlang.expanders.codes.concatenate import Concatenation
+from certlang.expanders.codes.reed_solomon import ReedSolomon
+from certlang.expanders.codes.span import Span
+from certlang.expanders.sets.product import Product
 from certlang.formats.writers import as_array
 from certlang.problems.family import Family
 from certlang.problems.verdict import Refutation

@@ -23,7 +23,7 @@ def corners(task: Task, answer: Any) -> Value:
     if not isinstance(answer, dict):
         return int_array(answer and task.items(answer, "points"), (2,), 0, n - 1, "point")
     from certlang.exam.digits import digit_values
-    from certlang.expanders.diagonals import diagonals
+    from certlang.expanders.integers.diagonals import diagonals
 
     spec = answer[form_key(answer, "diff_set")]
     if isinstance(spec, dict):
@@ -64,8 +64,8 @@ def _vectors(task: Task, answer: Any, strict: bool) -> Array | Form:
     if not isinstance(answer, dict):
         listed = task.items(answer, "vectors", MOST_QUADRATIC if strict else None)
         return _entries(task, listed, (task["d"],))
-    from certlang.expanders.arrangements import arrangements
-    from certlang.expanders.signs import signs
+    from certlang.expanders.symmetric.arrangements import arrangements
+    from certlang.expanders.symmetric.signs import signs
 
     seeds = task.items(answer[form_key(answer, "orbit")], "generators")
     flags = [answer.get(flag, True) for flag in ("perms", "signs")]

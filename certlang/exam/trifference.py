@@ -8,10 +8,10 @@ import numpy as np
 
 from certlang.algebra.fields import field
 from certlang.exam.shapes import Task, fields, form_key, need, strict_int
-from certlang.expanders.concatenate import Concatenation
-from certlang.expanders.product import Product
-from certlang.expanders.reed_solomon import ReedSolomon
-from certlang.expanders.span import Span
+from certlang.expanders.codes.concatenate import Concatenation
+from certlang.expanders.codes.reed_solomon import ReedSolomon
+from certlang.expanders.codes.span import Span
+from certlang.expanders.sets.product import Product
 from certlang.families import make_problem
 from certlang.values.form import Form
 from certlang.values.points import Points

@@ -21,7 +21,7 @@ from certlang.formats.atomic import replacing
 from certlang.formats.listing import WHAT, joined, parts, row_width
 from certlang.problems.answer_type import Answer, Type
 from certlang.problems.family import Family
-from certlang.runtime.budget import off_the_clock, reserve
+from certlang.runtime.budget import reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.form import Form
 from certlang.values.text import jsonable, number_text, show
@@ -47,8 +47,7 @@ def write_chunks(chunks: Iterator[bytes], path: Path | None) -> None:
     first = next(chunks)  # whatever refuses the answer does so here
     with nullcontext(sys.stdout.buffer) if path is None else replacing(path) as stream:
         for chunk in chain([first], chunks):
-            with off_the_clock():  # a pager may take its time
-                stream.write(chunk)
+            stream.write(chunk)
         stream.flush()
 
 

@@ -158,7 +158,10 @@ def items_of(
         charge(100 * value.size, WHAT)
         hold(64 * value.size, WHAT)
         return value.tolist()
-    return listed(Set(value) if isinstance(value, set) else value)
+    items = listed(Set(value) if isinstance(value, set) else value)
+    if len(items) != count:  # the type must hold of what the requirements will see
+        raise AssertionError(f"a collection of size {count} listed {len(items)} members")
+    return items
 
 
 class AnswerStop(Exception):

@@ -88,8 +88,7 @@ def test_a_small_budget_gives_the_best_so_far():
 
 
 def test_a_stalled_machine_gives_the_best_so_far(monkeypatch):
-    clock = itertools.count(step=1000)
-    monkeypatch.setattr("certlang.compression.search.monotonic", lambda: next(clock))
+    monkeypatch.setattr(Budget, "clock", lambda budget: 0.6 * budget.most_clock)
     rows = list(itertools.product((0, 1), repeat=6))
     assert "answer words(" in certlang.compress(rows, "capset")
 

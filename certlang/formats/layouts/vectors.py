@@ -28,7 +28,7 @@ def vectors(rows: Rows) -> Value:
     is_rounded = rows.reading.has_floats and rows.reading.snap is None
     if (dimension is None or is_rounded) and floats is not None and count == width:
         _measure_rank(floats, rows, is_named, is_rounded)
-    from certlang.expanders.gram import gram
+    from certlang.expanders.sequences.gram import gram
 
     rows.reading.note(f"read the {count} by {width} matrix as a Gram matrix of inner products")
     return gram(matrix)

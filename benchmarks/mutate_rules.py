@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -75,20 +76,25 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "certlang")
-        shutil.copytree(ROOT, copy, symlinks=True, ignore=shutil.ignore_patterns(".*"))
+        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*"))
         names = sorted(p.relative_to(copy).as_posix() for s in SOURCES for p in copy.glob(s))
         chosen = [name for name in names if options.only in name]
         places = [place for name in chosen for place in instrument(copy / name, name)]
         (copy / "affected.txt").touch()
-        if run_tests(copy, "", options.tests) != 0:
+        if run_tests(copy, "", ["-n", "auto", *options.tests]) != 0:
             sys.exit("the tests fail before anything is changed")
         affected = defaultdict(list)
         for line in (copy / "affected.txt").read_text("utf-8").splitlines():
             place, _, test = line.partition(" ")
             affected[place] += [test] if test else []
         caught = 0
-        for place in places:
-            code = run_tests(copy, place, affected[place]) if affected[place] else 0
+
+        def mutated(place: str) -> int | None:
+            return run_tests(copy, place, affected[place]) if affected[place] else 0
+
+        for place, code in zip(
+            places, ThreadPoolExecutor(os.cpu_count()).map(mutated, places), strict=True
+        ):
             outcome = {TESTS_FAILED: "caught", 0: "SURVIVED", None: "RAN OUT OF TIME"}.get(code)
             print(f"{place}: {outcome or 'COULD NOT RUN'}", flush=True)
             caught += code == TESTS_FAILED

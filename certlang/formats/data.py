@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from certlang.families.answers.structures import takes_dict
 from certlang.formats import documents
 from certlang.formats.files import Content, Part
 from certlang.formats.layouts import layout_for
@@ -19,7 +20,7 @@ from certlang.formats.target import Target
 from certlang.problems.family import Claim
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Invalid, Malformed, Stop
-from certlang.values.text import cut, show
+from certlang.values.text import cut, in_series, show
 from certlang.values.types import List, Value
 
 CompactReader = Callable[[str, Mapping[str, Value], Callable[[], Any], set[str]], Claim | None]
@@ -174,11 +175,27 @@ def _answer(
 
 def _from_fields(fields: dict[str, Value], reading: Reading, target: Target) -> Value | None:
     """A family file may say how to put its answer together from several keys."""
-    return None
+    if target.definition is None:
+        return None
+    from certlang.families.declared.fields import field_names, from_fields
+    from certlang.formats.layouts.plain import exact
+
+    names = field_names(target.definition)
+    if not names or not fields.keys() >= set(names):
+        return None
+    reading.note(f"read the keys {in_series([show(name) for name in names])}")
+    return from_fields(target.definition, {name: exact(fields[name], reading) for name in names})
 
 
-def _under_its_keys(fields: dict[str, Value], reading: Reading, target: Target) -> Value:
-    return fields
+def _under_its_keys(value: Value, reading: Reading, target: Target) -> Value:
+    """The answer in a caller's dict, such as a search program returns."""
+    while isinstance(value, dict) and not takes_dict(reading.answer):
+        if (joined := _from_fields(value, reading, target)) is not None:
+            return joined
+        if not all(isinstance(key, str) for key in value):
+            break
+        value = value[documents.answer_key(value, reading)]
+    return value
 
 
 def _member(value: Value, key: str) -> Value:

@@ -181,7 +181,7 @@ def answer_key(fields: dict[str, Value], reading: Reading) -> str:
         if found:
             break
     else:
-        found = [key for key, value in fields.items() if isinstance(value, list) and value]
+        found = [key for key, value in fields.items() if _is_list(value) and len(value)]
         found = [key for key in found if key.lower() not in _REMARK_KEYS]
         found = found or [key for key, value in fields.items() if isinstance(value, dict)]
     if len(found) == 1:
@@ -196,8 +196,16 @@ def answer_key(fields: dict[str, Value], reading: Reading) -> str:
     )
 
 
+def _is_list(value: Value) -> bool:
+    return isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) > 0
+
+
 def _may_be_answer(value: Value, reading: Reading) -> bool:
     """Beside a list, a string or a number is a remark, unless the answer can be one."""
-    if isinstance(value, (list, dict)) or not isinstance(reading.answer.structure, (Items, Record)):
+    if (
+        _is_list(value)
+        or isinstance(value, dict)
+        or not isinstance(reading.answer.structure, (Items, Record))
+    ):
         return value is not None
     return isinstance(value, str) and isinstance(reading.answer, (Colouring, Signs, NumberedGraph))

@@ -395,3 +395,9 @@ def cell_types(kind: Type) -> list[Type]:
         case Either(first, second) | Dictionary(first, second):
             return cell_types(first) + cell_types(second)
     return [kind.structure]
+
+
+def takes_dict(kind: Type) -> bool:
+    if isinstance(kind, Either):
+        return takes_dict(kind.first) or takes_dict(kind.second)
+    return isinstance(kind, Dictionary)

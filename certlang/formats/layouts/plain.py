@@ -10,7 +10,6 @@ from string import ascii_lowercase
 import numpy as np
 
 from certlang.families.answers.structures import (
-    Dictionary,
     Either,
     Formula,
     Items,
@@ -18,6 +17,7 @@ from certlang.families.answers.structures import (
     OneOf,
     Record,
     Word,
+    takes_dict,
 )
 from certlang.formats.layouts.coordinates import skip_numbering
 from certlang.formats.layouts.integers import flat_cells
@@ -64,7 +64,7 @@ def read_text(text: str, key: str | None, reading: Reading) -> Value | None:
         case Items(item) if _width(item) == 2 and _PAIRS.fullmatch(uncommented(text)):
             reading.note("read each i:j as a pair")
             pairs = re.findall(r"([0-9]+) ?: ?([0-9]+)", uncommented(text))
-            return _exact(list(map(list, pairs)), reading, is_bare=True)
+            return exact(list(map(list, pairs)), reading, is_bare=True)
     return None
 
 
@@ -108,15 +108,16 @@ def in_alphabet(words: list[str], kind: Word, reading: Reading) -> list[str]:
 
 
 def read_object(fields: dict[str, Value], reading: Reading) -> Value | None:
-    return read_json(fields, reading) if isinstance(reading.answer, Dictionary) else None
+    return read_json(fields, reading) if takes_dict(reading.answer) else None
 
 
 def read_json(value: Value, reading: Reading) -> Value | None:
     if isinstance(value, list) and value and type(value[0]) is dict:
-        is_wanted = isinstance(getattr(reading.answer, "item", None), (Dictionary, Either))
-        if not is_wanted:
+        item = getattr(reading.answer, "item", None)
+        if item is not None and not takes_dict(item):
             return None  # records, which are read as rows
-    return _unlayered(_exact(value, reading), reading)
+    reading.is_written = True
+    return _unlayered(exact(value, reading), reading)
 
 
 def value(rows: Rows) -> Value:
@@ -125,7 +126,7 @@ def value(rows: Rows) -> Value:
         return rows.items if reading.snap is None else rows.grid()
     item = getattr(reading.answer, "item", None)
     if not isinstance(rows, Table):
-        return _unlayered(_exact(rows.cells(), reading, rows.is_bare), reading)
+        return _unlayered(exact(rows.cells(), reading, rows.is_bare), reading)
     if isinstance(item, (Number, OneOf)):
         return _cells([flat_cells(rows, may_wrap=reading.answer.is_set)], rows)[0]  # type: ignore[attr-defined]
     if (width := reading.given(_width(item))) is not None:
@@ -150,7 +151,7 @@ def _cells(lines: list[list[str]], rows: Rows) -> List:
     numbers = List()
     for index, line in enumerate(lines):
         try:
-            numbers.append(_exact(line, rows.reading, is_bare=True))
+            numbers.append(exact(line, rows.reading, is_bare=True))
         except Malformed as error:
             if len(lines) < len(rows):
                 rows.ragged()  # which names the line
@@ -173,9 +174,8 @@ def _unlayered(value: Value, reading: Reading) -> Value:
     return List(item for layer in value for item in layer)
 
 
-def _exact(item: Value, reading: Reading, is_bare: bool = False) -> Value:
+def exact(item: Value, reading: Reading, is_bare: bool = False) -> Value:
     """Decimals stay decimals, since a family that states a precision tells them from fractions."""
-    reading.is_written = True
     charge(300, _WHAT)
     if isinstance(item, list):
         charge(200 * len(item), _WHAT)
@@ -183,14 +183,16 @@ def _exact(item: Value, reading: Reading, is_bare: bool = False) -> Value:
         if kinds <= {int}:
             return item
         if kinds <= {int, Decimal} and reading.snap is None:
+            reading.is_written = True
             hold(120 * len(item), _WHAT)
             with suppress(decimal.InvalidOperation):  # an exponent of many digits
                 return [x if type(x) is int else decimal.Decimal(x) for x in item]
-        return List([_exact(part, reading, is_bare) for part in item])
+        return List([exact(part, reading, is_bare) for part in item])
     if isinstance(item, dict):
-        return Dict({key: _exact(part, reading, is_bare) for key, part in item.items()})
+        return Dict({key: exact(part, reading, is_bare) for key, part in item.items()})
     if not (isinstance(item, Decimal) or (is_bare and isinstance(item, str))):
         return item
+    reading.is_written = True
     if reading.snap is None and _PLAIN_DECIMAL.fullmatch(item) and not item.lstrip("-").isdigit():
         return decimal.Decimal(item)
     return reading.number(item)

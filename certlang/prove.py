@@ -12,7 +12,7 @@ from certlang.problems.family import Claim, Expectation, Family, Rule
 from certlang.problems.verdict import Proof, Refutation, Verdict
 from certlang.runtime.budget import Budget, charge, current
 from certlang.runtime.errors import FamilyFault, Malformed, Stop, Undecided
-from certlang.values.form import Form
+from certlang.values.form import Disagreement, Form, Kind
 from certlang.values.text import printing_steps, show
 from certlang.values.types import Irrational, kind_of
 
@@ -41,6 +41,7 @@ class Prover:
             before = budget.spent
             outcome = self._decide(family, form)
             if isinstance(outcome, Proof):
+                _audit(family, form, outcome)
                 outcome.name = outcome.name or form.name
                 outcome.steps = budget.spent - before
             self._decided[family, form] = outcome
@@ -75,6 +76,19 @@ class Prover:
             return rule(family, form, self)
 
 
+def _audit(family: Family, form: Form, proof: Proof) -> None:
+    """The object that was tested must be the one that is counted, and lie in the right space."""
+    if proof.size is not None and proof.size != family.size(form):
+        sizes = f"{show(proof.size)} members of {form.kind} that has {show(family.size(form))}"
+        raise Disagreement(f"the rule `{proof.rule}` tested {sizes}")
+    space = family.space()
+    if space is None or form.member_kind is not Kind.POINTS or not (outline := form.outline()):
+        return
+    width, fields = outline
+    if width != space.width or any(f and (f.order, f.degree) != (space.order, 1) for f in fields):
+        raise Disagreement(f"the rule `{proof.rule}` took points of {outline} for {space}")
+
+
 def _expansion_cost(family: Family, form: Form) -> int:
     try:
         return family.cost(form)
@@ -88,7 +102,7 @@ def judge(read: Callable[[], Claim], budget: Budget, rules: bool = True) -> Verd
     try:
         with budget:
             claim = read()
-            form = claim.problem.coerce(claim.answer)
+            form = claim.problem.accept(claim.answer)
             verdict = _decide_claim(claim, form, rules)
     except STOPS as error:
         stop = as_stop(error)

@@ -1,131 +1,200 @@
-"""The operators `*`, `^`, `|`, `&` and `-` on collections."""
+"""The operators `*`, `^`, `|`, `&`, `-` and `<=` on collections.
+
+The kinds of the operands choose what a member is: an edge if one is a graph, else a point if one is
+a set of points, and else a value as it is written. Their sizes choose nothing.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import chain
 
-from certlang.expanders import base
-from certlang.expanders.operands import as_integer, holds_numbers, operand
-from certlang.expanders.sets import product
+from certlang.expanders import base, layout
+from certlang.expanders.operands import as_integer, operand
+from certlang.expanders.sets import labelled, product
+from certlang.expanders.sets.difference import Difference
+from certlang.expanders.sets.intersection import Intersection
+from certlang.expanders.sets.interval import is_among
+from certlang.expanders.sets.labelled import Labelled, Members, read_members
 from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, hold, reserve
-from certlang.runtime.errors import Malformed
-from certlang.values.containers import make_set
-from certlang.values.form import Form
-from certlang.values.points import Points
+from certlang.values.columns import Fields, joint_fields, no_element, require_one_reading
+from certlang.values.containers import iterate, make_set, size_of
+from certlang.values.form import POINT_SETS, SETS, Form, Kind, require_kind
 from certlang.values.types import BYTES_PER_MEMBER, Set, Value, members, range_size
 from certlang.values.unfolded import charge_walk
 
+_WHAT = "combining sets"
+_Combine = Callable[..., frozenset[Value]]
+
 
 def multiply(left: Value, right: Value) -> Form:
+    for factor in (left, right):
+        require_kind(factor, POINT_SETS, "`*`")
     return product.product(operand(left), operand(right))
 
 
 def power(collection: Value, exponent: Value) -> Form:
+    require_kind(collection, POINT_SETS, "`^`")
     return product.power(operand(collection), as_integer(exponent, "the power of a set", 0))
 
 
 def unite(*collections: Value) -> Form | Set:
-    forms = _as_forms(collections)
-    if forms is None or _may_hold_labels(collections, forms):
-        return _by_members(frozenset.union, collections) if collections else Set()
-    return Union(forms, scalar=all(map(holds_numbers, collections)))
+    kind = _kind_of_members("`|`", collections)
+    if kind is not Kind.POINTS:
+        return _listed(frozenset.union, kind, collections) if collections else Set()
+    read = list(map(read_members, collections))
+    forms = [each.points for each in read]
+    if layouts := _mixed_layouts(forms):
+        _require_joinable(layouts)
+    scalar = all(each.scalar for each in read)
+    union = Union(forms, scalar)
+    others: labelled.Others = {}
+    for each in read:
+        labelled.add_others(others, each.others)
+    return _result(union, scalar, labelled.without_points(others, union))
 
 
 def intersect(left: Value, right: Value) -> Form | Set:
-    from certlang.expanders.sets.intersection import Intersection
-
+    kind = _kind_of_members("`&`", (left, right))
+    if kind is Kind.SET and isinstance(right, range):
+        return _within(right, left)
+    if kind is Kind.SET and isinstance(left, range):
+        return make_set(map(int, _within(left, right)))
+    if kind is not Kind.POINTS:
+        return _listed(_shared, kind, (left, right))
     for numbers, other in ((left, right), (right, left)):
-        if isinstance(numbers, range) and not isinstance(other, Form):
-            return _within(numbers, other)
         if isinstance(numbers, range):
             from certlang.expanders.integers.window import window
 
             if (cut := window(other, numbers)) is not None:
                 return cut
-    forms = _as_forms([left, right])
-    if forms is None:
-        return _by_members(frozenset.intersection, [left, right])
-    scalar = holds_numbers(left) and holds_numbers(right)
-    lefts, rights = map(_by_width, forms)
-    return _joined([Intersection([one, other], scalar) for one in lefts for other in rights])
+    one, two = read_members(left), read_members(right)
+    require_one_reading(_mixed_layouts([one.points, two.points], compared=True))
+    scalar = one.scalar and two.scalar
+    parts = [
+        Intersection([a, b], scalar) for a in _by_width(one.points) for b in _by_width(two.points)
+    ]
+    others = labelled.shared_with(two.others, one) | labelled.shared_with(one.others, two)
+    return _result(_joined(parts), scalar, others)
 
 
 def subtract(left: Value, right: Value) -> Form | Set:
-    from certlang.expanders.sets.difference import Difference
-
-    if isinstance(right, range) and not isinstance(left, (Form, range)):
+    kind = _kind_of_members("`-`", (left, right))
+    if kind is Kind.SET and isinstance(right, range):
         right = _within(right, left)
-    forms = _as_forms([left, right])
-    if forms is None:
-        return _by_members(frozenset.difference, [left, right])
-    scalar = holds_numbers(left)
-    return _joined([Difference(part, forms[1], scalar) for part in _by_width(forms[0])])
+    if kind is not Kind.POINTS:
+        return _listed(frozenset.difference, kind, (left, right))
+    one, two = read_members(left), read_members(right)
+    taken = two.points
+    if spelled := labelled.shared_with(two.others, Members(one.points, False, {})):
+        taken = Union([taken, labelled.points_among(spelled)])
+    require_one_reading(_mixed_layouts([one.points, two.points], compared=True))
+    parts = [Difference(part, taken, one.scalar) for part in _by_width(one.points)]
+    gone = labelled.shared_with(one.others, two)
+    others = {key: member for key, member in one.others.items() if key not in gone}
+    return _result(_joined(parts), one.scalar, others)
 
 
-def _may_hold_labels(collections: Sequence[Value], forms: list[Form]) -> bool:
-    """Whether a listed operand may hold edges or blocks, whose labels must not be flattened."""
-    kinds: set[type] = set()
-    for each, form in zip(collections, forms, strict=True):
-        if not isinstance(each, (Form, range)) and form.bound() <= base.SMALL:
-            groups = [member for member in members(each) if isinstance(member, (tuple, list))]
-            charge(50 * sum(map(len, groups)), "combining sets")
-            kinds.update(map(type, chain.from_iterable(groups)))
-    if not any(issubclass(kind, (str, tuple, list)) for kind in kinds):
-        return False
-    if any(form.bound() > base.SMALL for form in forms):
-        return False
-    return str in kinds or not Union(forms).has_one_width()
+def is_subset(left: Value, right: Value) -> bool:
+    """`left <= right` for two sets of any kinds, which means that `left - right` is empty."""
+    if left is right:
+        return True
+    if _kind_of_members("a comparison of sets", (left, right)) is not Kind.SET:
+        return not size_of(subtract(left, right))
+    return size_of(left) <= size_of(right) and all(x in right for x in iterate(left, 1000, _WHAT))
+
+
+def _kind_of_members(operator: str, collections: Sequence[Value]) -> Kind:
+    charge(300 * len(collections), _WHAT)
+    kinds = set()
+    for each in collections:
+        if isinstance(each, Form):
+            require_kind(each, SETS, operator)
+            kinds.add(Kind.POINTS if isinstance(each, Labelled) else each.member_kind)
+    return next((kind for kind in (Kind.GRAPH, Kind.POINTS) if kind in kinds), Kind.SET)
+
+
+def _result(points: Form, scalar: bool, others: labelled.Others) -> Form:
+    return Labelled(Members(points, scalar, others)) if others else points
 
 
 def _by_width(form: Form) -> Sequence[Form]:
-    try:
-        return form.by_width if isinstance(form, Union) else [form]
-    except Malformed:  # its lengths may yet agree, once elements are written as coefficients
-        return [form]
+    return form.by_width if isinstance(form, Union) else [form]
 
 
-def _joined(parts: list[Form]) -> Form:
+def _joined(parts: Sequence[Form]) -> Form:
     return parts[0] if len(parts) == 1 else Union(parts)
 
 
-def _as_forms(collections: Sequence[Value]) -> list[Form] | None:
-    """The operands as forms of points; None if they are all listed, or do not hold points."""
-    described = [each for each in collections if isinstance(each, Form)]
-    charge(300 * len(collections), "combining sets")
-    if not described or not all(map(_holds_points, described)):
-        return None
-    try:
-        return [operand(each) for each in collections]
-    except Malformed:
-        # The members may be blocks or edges, but not beside a form that is too large to list.
-        if any(form.bound() > base.SMALL << 8 for form in described):
-            raise
-        return None
+def _mixed_layouts(forms: Sequence[Form], compared: bool = False) -> dict[Fields, list[Form]]:
+    """The forms by the fields of their columns; nothing if all coordinates have one field."""
+    if len(frozenset().union(*map(base.possible_fields, forms))) <= 1:
+        return {}
+    if compared:
+        for part in (part for form in forms for part in _by_width(form)):
+            base.shape(part)  # points of several lengths cannot be compared with anything
+    parts = []
+    for form in forms:
+        try:
+            parts += _by_width(form)
+        except layout.MixedLengths:
+            parts += form.terms if isinstance(form, Union) else []
+    return base.layouts(parts)
 
 
-def _holds_points(form: Form) -> bool:
-    return form.is_flat() if isinstance(form, base.Expander) else isinstance(form, Points)
+def _require_joinable(layouts: dict[Fields, list[Form]]) -> None:
+    """Refuse a union in which some column would not have one field."""
+    for width in set(map(len, layouts)):
+        group = [fields for fields in layouts if len(fields) == width]
+        require_one_reading(group)
+        joint = joint_fields(group)
+        for fields in group:
+            raised = {i: field for i, field in enumerate(joint) if field and not fields[i]}
+            for form in layouts[fields] if raised else ():
+                _require_elements(form, raised)
+
+
+def _require_elements(form: Form, fields: dict[int, Value]) -> None:
+    """Each of these columns must hold only the integers that stand for elements of its field."""
+    if (
+        base.stray_entry(form, 0, min(field.characteristic for field in fields.values()) - 1)
+        is None
+    ):
+        return
+    ranges = base.column_ranges(form) if base.filled_shape(form).integral else None
+    for column, field in fields.items():
+        for entry in ranges[column] if ranges else form.points().array[:, column].tolist():
+            charge(200, _WHAT)
+            if not isinstance(entry, int) or not 0 <= entry < field.characteristic:
+                raise no_element(entry, field)
 
 
 def _within(numbers: range, collection: Value) -> Set:
     """The members of a listed collection that lie in a range, which may be too long to list."""
-    from certlang.expanders.sets.interval import is_among
-
     if isinstance(collection, range) and range_size(collection) > range_size(numbers):
         numbers, collection = collection, numbers
     listed = members(collection)
-    charge(300 * len(listed), "combining sets")
+    charge(300 * len(listed), _WHAT)
     return make_set(member for member in listed if is_among(member, numbers))
 
 
-def _by_members(combine: Callable[..., frozenset[Value]], collections: Sequence[Value]) -> Set:
-    sets = [each if isinstance(each, Set) else make_set(members(each)) for each in collections]
+def _shared(left: frozenset[Value], right: frozenset[Value]) -> frozenset[Value]:
+    """Python's `&` takes equal members from the smaller set, and `F(1)` is not used as 1 is."""
+    return frozenset.difference(left, frozenset.difference(left, right))
+
+
+def _listed(combine: _Combine, kind: Kind, collections: Sequence[Value]) -> Form | Set:
+    sets: list[frozenset[Value]]
+    if kind is Kind.GRAPH:
+        from certlang.expanders.graphs.edges import Edges, edge_set
+
+        sets = list(map(edge_set, collections))
+    else:
+        sets = [each if isinstance(each, Set) else make_set(members(each)) for each in collections]
     for each in sets:  # members with equal hashes are compared in full
-        charge(100 * len(each), "combining sets")
-        charge_walk(each, "combining sets")
-    reserve(2 * BYTES_PER_MEMBER * sum(map(len, sets)), "combining sets")
-    result = Set(combine(*sets))
-    hold(BYTES_PER_MEMBER * len(result), "combining sets")
-    return result
+        charge(100 * len(each), _WHAT)
+        charge_walk(each, _WHAT)
+    reserve(2 * BYTES_PER_MEMBER * sum(map(len, sets)), _WHAT)
+    result = combine(*sets)
+    hold(BYTES_PER_MEMBER * len(result), _WHAT)
+    return Edges(result) if kind is Kind.GRAPH else Set(result)

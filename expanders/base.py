@@ -5,21 +5,21 @@ The functions take any form, listed points too. An `Expander` answers them by it
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import wraps
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from math import ceil, floor
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from certlang.expanders import layout
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed, Stop
-from certlang.values.form import Form, Kind
+from certlang.values.columns import Fields, degrees
+from certlang.values.form import Disagreement, Form, Kind
 from certlang.values.points import Points
-from certlang.values.types import Array, Value
-
-if TYPE_CHECKING:
-    from certlang.algebra.fields import Field
+from certlang.values.types import Array, Field, Value
 
 Answer = TypeVar("Answer")
 Rewrite = Callable[[Form], Form]
@@ -78,9 +78,14 @@ class Expander(Form):
         self.parts = tuple(parts)
         self.depth = 1 + max((getattr(part, "depth", 0) for part in self.parts), default=0)
 
-    def is_flat(self) -> bool:
-        """Whether its members are the points themselves, so that nothing is lost in an array."""
-        return True
+    def possible_fields(self) -> frozenset[Field | None]:
+        """The fields that occur in it or in its parts, if possible without counting."""
+        outline = shape(self)
+        return outline.fields if outline else frozenset()
+
+    def column_fields(self) -> Fields:
+        """The field of each column, where they differ. It is not empty."""
+        return self.points().fields
 
     def measure(self) -> Shape | None:
         return shape(self.points())
@@ -135,7 +140,14 @@ class Expander(Form):
     def points(self) -> Points:
         if self._points is None:
             self._points = _expansion(self)
+            _confirm(self, self._points)
         return self._points
+
+    def outline(self) -> tuple[int, frozenset[Field | None]] | None:
+        found = shape(self)
+        if self._points is not None:
+            _confirm(self, self._points)
+        return (found.width, found.fields) if found and found.width else None
 
     def size(self) -> int:
         return _size(self) if self._points is None else len(self._points.array)
@@ -196,6 +208,17 @@ def from_the_leaves(form: Form, ask: Callable[[Form], Any], done: Callable[[Form
         ask(part)
 
 
+def _confirm(form: Expander, listed: Points) -> None:
+    """What was said of a form from its structure must be true of its listing."""
+    known, count = vars(form), len(listed.array)
+    if form._counted and _size(form) != count:
+        raise Disagreement(f"{form.kind} was counted as {_size(form)}, but lists {count} points")
+    if "_answer_shape" in known and listed.array.size:
+        said = shape(form)
+        if said is None or (said.width, said.fields) != listed.outline():
+            raise Disagreement(f"{form.kind} has the shape {said}, but lists {listed.outline()}")
+
+
 @once
 def _expansion(form: Expander) -> Points:
     return form.expand()
@@ -222,7 +245,8 @@ def bounded_power(base: int, exponent: int) -> int:
 def shape(form: Form) -> Shape | None:
     """The width and the alphabet of a form, or None if it is empty.
 
-    The bounds are never too narrow. `stray_entry` is the exact test of an alphabet.
+    The width and the fields are exact. The bounds are never too narrow, and `integral` is never
+    true by mistake; `stray_entry` is the exact test of those two.
     """
     if isinstance(form, Expander):
         return form.measure()
@@ -236,10 +260,8 @@ def shape(form: Form) -> Shape | None:
         return Shape(points.width, int(array.min()), int(array.max()), True, fields)
     charge(300 * array.size, "measuring a form")
     entries = dict.fromkeys(array.flat)
-    fields |= {entry.field for entry in array.flat if hasattr(entry, "field")}
-    numbers = [getattr(entry, "number", entry) for entry in entries]
     integral = all(isinstance(entry, int) for entry in entries)
-    return Shape(points.width, min(numbers), max(numbers), integral, fields)
+    return Shape(points.width, min(entries), max(entries), integral, fields)
 
 
 def filled_shape(form: Form) -> Shape:
@@ -270,15 +292,47 @@ def unless_empty(ask: Callable[[Form], Answer], forms: Sequence[Form]) -> list[A
     return answers
 
 
-def match_only_as_written(forms: Sequence[Form], rewrite: Rewrite) -> bool:
-    """Whether the points have one length, but would not once elements become coefficients.
+@once
+def possible_fields(form: Form) -> frozenset[Field | None]:
+    return form.possible_fields() if isinstance(form, Expander) else frozenset(form.points().fields)
 
-    Then integers stand for elements of an extension field, and are compared with them as they are.
-    """
-    filled = [form for form in forms if not is_empty(rewrite(form))]
-    if len({filled_shape(rewrite(form)).width for form in filled}) < 2:
+
+@once
+def column_fields(form: Form) -> Fields:
+    """The field of each column of a form that is not empty."""
+    outline = filled_shape(form)
+    layout.charge_rows(1, outline.width, "measuring a form")
+    if len(outline.fields) == 1:
+        return (outline.field,) * outline.width
+    return form.column_fields() if isinstance(form, Expander) else form.points().fields
+
+
+def integers_stand_for_elements(forms: Sequence[Form]) -> bool:
+    """Whether, among points of one length, some have integers where others have elements of an
+    extension field. They must then be compared before the elements become coefficients."""
+    if not any(field and field.degree > 1 for form in forms for field in possible_fields(form)):
         return False
-    return len({outline and outline.width for outline in map(shape, filled)}) == 1
+    found = {degrees(fields) for fields in layouts(forms)}
+    return len(set(map(len, found))) < len(found)
+
+
+def layouts(forms: Iterable[Form]) -> dict[Fields, list[Form]]:
+    """The forms that are not empty, by the fields of their columns."""
+    found: dict[Fields, list[Form]] = {}
+    for form in forms:
+        # Points of several lengths are never listed: they agree only as coefficients, if at all.
+        with suppress(layout.MixedLengths):
+            if not is_empty(form):
+                found.setdefault(column_fields(form), []).append(form)
+    return found
+
+
+def non_integer(form: Form) -> Value | None:
+    """A coordinate of some member that is no integer; None if there is none."""
+    outline = shape(form)
+    if outline is None or outline.integral:
+        return None
+    return stray_entry(form, floor(outline.low), ceil(outline.high))
 
 
 def holds(form: Form, points: Points) -> Array:
@@ -325,8 +379,6 @@ def column_ranges(form: Form) -> list[tuple[Value, Value]]:
     array = form.points().array
     each = 300 if array.dtype == object else 8
     charge(layout.CALL_STEPS + each * array.size, "measuring a form")
-    if array.dtype == object:
-        array = layout.each_entry(lambda entry: getattr(entry, "number", entry), array)
     return list(zip(array.min(axis=0).tolist(), array.max(axis=0).tolist(), strict=True))
 
 

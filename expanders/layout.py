@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from math import prod
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,14 +11,11 @@ from certlang.algebra.modular import dtype_below
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.form import BLOCK_ROWS
-from certlang.values.points import Points, as_points, point_rows
+from certlang.values.columns import Fields, joint_fields
+from certlang.values.form import BLOCK_ROWS, Disagreement
+from certlang.values.points import Points, as_points
 from certlang.values.text import counted
 from certlang.values.types import Array, Value
-
-if TYPE_CHECKING:
-    from certlang.algebra.fields import Field
-    from certlang.values.points import Fields
 
 CALL_STEPS = 10_000  # a few calls of NumPy on small arrays
 _BLOCK_ENTRIES = 1 << 21
@@ -92,8 +88,12 @@ def cartesian(left: Points, right: Points) -> Points:
     return Points(array.reshape(above * below, width), left.fields + right.fields)
 
 
+class MixedLengths(Malformed):
+    """Points of several lengths were asked for as one array."""
+
+
 def mixed_lengths(one: int, other: int) -> Malformed:
-    return Malformed(
+    return MixedLengths(
         "mixed-lengths",
         f"one part of a union has points of {counted(one, 'coordinate')}, and another of {other}",
         "all points of a set must have one length",
@@ -130,18 +130,10 @@ def as_numbers(points: Points, fields: Fields, order: int) -> tuple[Array, Array
     fits, array = recast(points, fields), points.array
     charge_rows(len(array), points.width, "comparing points")
     if array.dtype == object:
-        charge(300 * array.size, "comparing points")
-        for index, row in enumerate(array.tolist()):
-            fits[index] &= all(_is_number(x, f) for x, f in zip(row, fields, strict=True))
-        array = each_entry(int, np.where(fits[:, None], array, 0))
+        fits &= each_entry(lambda entry: isinstance(entry, int), array).astype(bool).all(axis=1)
+        array = np.where(fits[:, None], array, 0)
     fits &= ((array >= 0) & (array < order)).all(axis=1)
     return fits, array[fits].astype(dtype_below(2 * order))
-
-
-def _is_number(entry: Value, field: Field | None) -> bool:
-    if not hasattr(entry, "field"):
-        return isinstance(entry, int)
-    return entry.field == field if field else entry == entry.number
 
 
 def stack(parts: Sequence[Points]) -> Points:
@@ -149,18 +141,37 @@ def stack(parts: Sequence[Points]) -> Points:
     parts = [part for part in parts if len(part.array)]
     if len(parts) <= 1:
         return parts[0] if parts else no_points()
-    width, fields = parts[0].width, parts[0].fields
+    width = parts[0].width
     for part in parts:
         if part.width != width:
             raise mixed_lengths(width, part.width)
-        if part.fields != fields:
-            fields = tuple(a or b for a, b in zip(fields, part.fields, strict=True))
     charge(1000 * len(parts), "joining lists of points")
     charge_rows(sum(len(part.array) for part in parts), width, "joining lists of points")
-    plain = not any(fields) or all(part.array.dtype != object for part in parts)
-    if plain and all(recast(part, fields).all() for part in parts):
-        return Points(np.concatenate([part.array for part in parts]), fields)
-    return Points(*point_rows([row for part in parts for row in part.vectors(part.array)]))
+    fields = joint_fields(part.fields for part in parts)
+    if not all(recast(part, fields).all() for part in parts):
+        raise Disagreement("points were joined whose columns have no one field")
+    return Points(np.concatenate([part.array for part in parts]), fields)
+
+
+def point_keys(parts: Sequence[Points]) -> Array:
+    """An integer for each row of each part in turn, equal exactly for equal points.
+
+    The parts have one width, and any fields.
+    """
+    width = parts[0].width
+    charge_rows(sum(len(part.array) for part in parts), width, "comparing points")
+    rows = np.concatenate([part.array for part in parts])
+    fields = list(dict.fromkeys(field for part in parts for field in part.fields))
+    if len(fields) <= 1:
+        return arrays.row_keys(rows)
+    # Two entries with one number are equal if they have one field, or one is an integer that
+    # stands for the other. Parts that are compared with each other have one field in a column.
+    tags = []
+    for part in parts:
+        primes = np.array([field.characteristic if field else 0 for field in part.fields], object)
+        places = np.array([fields.index(field) + 1 if field else 0 for field in part.fields])
+        tags.append(np.where(part.array >= exact(primes), places, 0))
+    return arrays.row_keys(np.hstack([rows, np.concatenate(tags)]))
 
 
 def rows_among(points: Points, others: Points) -> Array:
@@ -168,9 +179,11 @@ def rows_among(points: Points, others: Points) -> Array:
     count = len(points.array)
     if not count or not len(others.array) or points.width != others.width:
         return np.zeros(count, bool)
-    keys = arrays.row_keys(stack([points, others]).array)
-    charge(CALL_STEPS + 60 * len(keys), "comparing points")
-    return np.isin(keys[:count], keys[count:])
+    same = recast(points, others.fields)
+    keys = arrays.row_keys(np.concatenate([points.array, others.array]))
+    charge_rows(len(keys), points.width, "comparing points")
+    charge(60 * len(keys), "comparing points")
+    return same & np.isin(keys[:count], keys[count:])
 
 
 def one_point(value: Value) -> Points:

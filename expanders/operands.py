@@ -5,23 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import TYPE_CHECKING
-
-import numpy as np
 
 from certlang.expanders import base, layout
 from certlang.expanders.sets import product
-from certlang.expanders.sets.interval import Interval
+from certlang.expanders.sets.interval import Interval, WholeField
 from certlang.runtime.budget import charge, current, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import containers
 from certlang.values.form import Form
-from certlang.values.points import Points, as_points
+from certlang.values.points import Points, as_form, as_points
 from certlang.values.text import show
 from certlang.values.types import (
     Collection,
+    Field,
     Irrational,
-    Packed,
     Stream,
     Value,
     is_set,
@@ -30,9 +27,6 @@ from certlang.values.types import (
     range_size,
 )
 from certlang.values.unfolded import survey
-
-if TYPE_CHECKING:
-    from certlang.algebra.fields import Field
 
 _SHORT_LIST = 64  # entries
 
@@ -71,14 +65,14 @@ def as_integers(value: Value, what: str, least: int | None = None) -> list[int]:
 
 def operand(value: Value) -> Form:
     """Any collection as a form of points. One collection gives one form, so it is proved once."""
-    if isinstance(value, Points) or (isinstance(value, base.Expander) and value.is_flat()):
-        return value
-    if isinstance(value, Form):  # its members may repeat, or spell one point twice
-        return as_points(members(value))
+    if isinstance(value, Form):
+        return as_form(value)
     if isinstance(value, range) and range_size(value) > base.SMALL:
         return Interval(value)
     if is_field(value):
-        return _shared(_whole_field(value))
+        return _shared(
+            WholeField(value).points() if value.order <= base.SMALL else WholeField(value)
+        )
     return _shared(as_product(value) or as_points(value))
 
 
@@ -109,20 +103,11 @@ def _shared(form: Form) -> Form:
     return current().paid.setdefault(key, form)
 
 
-def _whole_field(field: Field) -> Form:
-    if field.order > base.SMALL:
-        from certlang.expanders.codes.span import Span
-
-        return Span(np.ones((1, 1), field.dtype), field)
-    layout.charge_rows(field.order, 1, "listing a field")
-    return Points(np.arange(field.order)[:, None], (field,))
-
-
 def point_or_points(value: Value) -> Form:
     """A word, or a flat sequence of numbers, is one point. Anything else is a collection."""
     if isinstance(value, str):
         return layout.one_point(value)
-    if is_set(value):
+    if is_set(value) or isinstance(value, Form):
         return operand(value)
     listed = members(value, "a point or a collection of points")
     return layout.one_point(listed) if listed and all_numbers(listed) else as_points(listed)
@@ -133,21 +118,18 @@ def all_numbers(listed: Sequence[Value]) -> bool:
     return set(map(type, listed)) <= {int} or all(map(is_number, listed))
 
 
-def holds_numbers(value: Value) -> bool:
-    """Whether the members of a collection are bare numbers."""
-    if isinstance(value, Form):
-        return getattr(value, "scalar", False)
-    if isinstance(value, range) or is_field(value):
-        return True
-    if isinstance(value, Packed) and value.flat()[0].shape[1] != 1:
-        return False
-    return all_numbers(members(value))
-
-
 def integers(value: Value, where: str) -> Form:
     """A collection of integers as a form of width 1."""
     form = operand(value)
     outline = base.shape(form)
-    if outline is not None and not (outline.width == 1 and outline.integral):
+    if outline is not None and (outline.width != 1 or base.non_integer(form) is not None):
         raise Malformed("wrong-type", f"{where} must be a collection of integers")
-    return form
+    return with_integer_shape(form)
+
+
+def with_integer_shape(form: Form) -> Form:
+    """A form of integers, listed if its shape still allows for fractions that were cut away."""
+    outline = base.shape(form)
+    if outline is None or outline.integral:
+        return form
+    return Points(layout.exact(form.points().array), form.points().fields)

@@ -84,6 +84,7 @@ class Labs(Family):
     N: int
 
     name = "labs"
+    takes = frozenset({Kind.SEQUENCE})
     answer = objects.Signs("N")
     task = (
         "Find a sequence s of {N} signs, each 1 or -1, with as high a merit factor N^2 / (2E) as "

@@ -16,7 +16,7 @@ from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form, Kind
+from certlang.values.form import POINT_SETS, Form, Kind
 from certlang.values.points import Points
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value, members
@@ -44,6 +44,7 @@ class Schur(Family):
     k: int
 
     name = "schur"
+    takes = POINT_SETS | {Kind.SEQUENCE}
     answer = objects.Colouring("k")
     task = (
         "Colour the integers 1..N with at most {k} colours, for as large an N as you can, so that "

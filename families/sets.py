@@ -11,13 +11,13 @@ import numpy as np
 
 from certlang.expanders import base
 from certlang.expanders.sets.subset import Subset
-from certlang.problems.family import Family, Rule
+from certlang.problems.family import Family, Rule, Space
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
 from certlang.values.containers import iterate, make_set
-from certlang.values.form import Form
+from certlang.values.form import POINT_SETS, Form
 from certlang.values.points import Points, as_form, point_rows
 from certlang.values.text import counted, cut, show
 from certlang.values.types import Array, Collection, Set, Stream, Value, members
@@ -28,6 +28,7 @@ Word: TypeAlias = tuple[int, ...]
 class SetFamily(Family):
     """The property passes to subsets, so the empty set has it. The objective is the size."""
 
+    takes = POINT_SETS
     noun: ClassVar[str] = "point"
 
     answer_type: Any  # `Words`, `IntegerSet` or `GridPoints`
@@ -83,6 +84,9 @@ class SetFamily(Family):
         for pool in stream.recipe[1]:  # a list, unlike a form, reads no integer as an element
             self.read(make_set(iterate(pool)))
         return form if self.read(form).size() == stream.count() else None
+
+    def space(self) -> Space:
+        return Space(self.length)
 
     def admits(self, form: Form) -> bool:
         """Whether the kernel and the rules may be given this superset of an answer."""
@@ -162,9 +166,7 @@ class SetFamily(Family):
 
 
 def _described(value: Value) -> Value:
-    """A long range or a large field as a form. A form that is no set of points is listed."""
-    if isinstance(value, Form) and not isinstance(value, base.Expander):
-        return value if isinstance(value, Points) else members(value)
+    """A range, a field or a form as a form of points."""
     if isinstance(value, (range, Collection)):
         from certlang.expanders.operands import operand
 

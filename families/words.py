@@ -14,7 +14,7 @@ from certlang.expanders import base
 from certlang.expanders.sets.coefficients import over_prime
 from certlang.families.answers.objects import Words
 from certlang.families.sets import SetFamily, Word, rows_at
-from certlang.problems.family import Rule
+from certlang.problems.family import Rule, Space
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
 from certlang.values.form import Form
@@ -76,6 +76,9 @@ class WordFamily(SetFamily):
         if not isinstance(value, Form):
             return as_points(value, self.alphabet, refuse_repeats=True)
         return over_prime(value, self.alphabet)
+
+    def space(self) -> Space:
+        return Space(self.length, self.alphabet)
 
     def admits(self, form: Form) -> bool:
         return not base.is_empty(form) and base.stray_entry(form, *self.window) is None

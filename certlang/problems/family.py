@@ -12,7 +12,7 @@ from certlang.problems.answer_type import Answer, Reading, Type
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.errors import Malformed, Span
 from certlang.values.containers import listed
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind, require_kind
 from certlang.values.text import show
 from certlang.values.types import Exact, Set, Stream, Value, kind_of
 
@@ -35,6 +35,13 @@ A rule charges before it works. The prover drops it once it costs more than expa
 """
 
 
+class Space(NamedTuple):
+    """A coordinate is a plain number, or an element of the field with `order` elements."""
+
+    width: int
+    order: int | None = None
+
+
 class Family(ABC):
     """An instance is a problem. Subclasses are frozen dataclasses whose fields are the parameters.
 
@@ -45,6 +52,7 @@ class Family(ABC):
     name: ClassVar[str]
     answer: ClassVar[Type]  # its sizes name parameters
     task: ClassVar[str]  # the statement, with parameters in braces
+    takes: ClassVar[frozenset[Kind]] = frozenset(Kind)  # the kinds of forms that can be answers
     sense: ClassVar[str | None] = "max"  # "min", or None if there is no objective
     objective_may_be_negative: ClassVar[bool] = False
     solution_expression: ClassVar[str | None] = None  # a modest answer, for any parameters
@@ -60,6 +68,11 @@ class Family(ABC):
     def infer(cls, answer: Value, known: Mapping[str, Value]) -> dict[str, Value]:
         """The parameters that a listed answer fixes, other than the sizes of its type."""
         return {}
+
+    def accept(self, value: Value) -> Form:
+        """An answer as the form that is proved: `coerce`, for the kinds that the family takes."""
+        require_kind(value, self.takes, self.name)
+        return self.coerce(value)
 
     def coerce(self, value: Value) -> Form:
         """Check the shape of an answer, without listing a form unless there is no other way.
@@ -83,7 +96,15 @@ class Family(ABC):
 
     def objective(self, form: Form) -> Exact | None:
         """The exact value of a form that has been proved."""
+        return self.size(form)
+
+    def size(self, form: Form) -> int:
+        """What a proof's `size` counts."""
         return form.size()
+
+    def space(self) -> Space | None:
+        """Where the points lie, if answers are sets of points."""
+        return None
 
     def baseline(self) -> int | None:
         """The objective of the answer that takes no thought, where a plain ratio would mislead.

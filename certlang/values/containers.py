@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 
 from certlang.runtime.budget import charge, current, hold
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form
+from certlang.values.flattening import point_rows
+from certlang.values.form import Form, Points
 from certlang.values.text import show
 from certlang.values.types import (
     BYTES_PER_MEMBER,
@@ -27,7 +29,6 @@ from certlang.values.types import (
 )
 from certlang.values.unfolded import survey
 
-LARGEST_LISTED_MEMBER = 4096  # a larger form stays a form inside a set, and equals only itself
 _BLOCK = 1024
 _ITEM_STEPS = 30
 _LAZY = (Packed, Stream, Form)
@@ -126,8 +127,8 @@ def _listed_inside(value: Value) -> Value:
     charge(300, "listing a member")
     if isinstance(value, Packed):
         return value.unpacked()
-    if isinstance(value, Form) and value.bound() <= LARGEST_LISTED_MEMBER:
-        return make_set(value)
+    if isinstance(value, Form):
+        return make_set(members(value)) if value.is_set else make_list(members(value))
     if isinstance(value, Stream):
         value = value.listed()
     if isinstance(value, (tuple, list)):
@@ -164,6 +165,40 @@ def make_set(items: Iterable[Value]) -> Set:
         _charge_collisions(keys, len(found) - before, len(found), "building a set")
         hold((len(found) - before) * (BYTES_PER_MEMBER + footprint(block[-1])), "building a set")
     return Set(found)
+
+
+class SetOfForms(Form):
+    """A set that has forms as members. They are listed, to tell equal ones, only when asked."""
+
+    kind = "a set"
+
+    def __init__(self, items: List) -> None:
+        self.items = items  # which may repeat
+
+    @cached_property
+    def _members(self) -> Set:
+        return make_set(self.items)
+
+    def expand(self) -> Points:
+        return Points(*point_rows(self._members))
+
+    def size(self) -> int:
+        return len(self._members)
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self._members)
+
+    def __contains__(self, value: Value) -> bool:
+        return keyed((value,), "testing membership")[0] in self._members
+
+
+def set_of(items: Iterable[Value]) -> Set | SetOfForms:
+    """The set that a certificate writes. If it starts with a form, `union` need not list it."""
+    source = iter(items)
+    head = list(islice(source, 1))
+    if head and isinstance(head[0], Form):
+        return SetOfForms(collected(chain(head, source)))
+    return make_set(chain(head, source))
 
 
 def make_dict(pairs: Iterable[tuple[Value, Value]]) -> Dict:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
+from certlang.values.columns import Fields, joint_fields, no_element, require_one_reading
 from certlang.values.text import DIGITS, counted, show
 from certlang.values.types import (
     STEPS_PER_MEMBER,
@@ -24,9 +24,6 @@ from certlang.values.types import (
     range_size,
 )
 from certlang.values.unfolded import survey
-
-Fields: TypeAlias = tuple[Field | None, ...]
-"""The field of each column, or None where it holds plain numbers."""
 
 
 def require_characteristic(field: Field, prime: int) -> None:
@@ -99,8 +96,13 @@ def _written_over(prime: int, elements: Sequence[Value]) -> list[Value]:
     return digits
 
 
-def point_rows(value: Value, prime: int | None = None) -> tuple[Array, Fields]:
-    """A row for each member of a collection, in order and with repeats; and the columns' fields."""
+def point_rows(
+    value: Value, prime: int | None = None, *, matrix: bool = False
+) -> tuple[Array, Fields]:
+    """A row for each member of a collection, in order and with repeats; and the columns' fields.
+
+    The rows of a `matrix` are not points: its elements stay objects, beside any other numbers.
+    """
     array: Array | None
     if isinstance(value, Packed):
         array, fields = value.flat()
@@ -120,12 +122,12 @@ def point_rows(value: Value, prime: int | None = None) -> tuple[Array, Fields]:
         array = arrays.integer_array(listed) if is_plain_nest else arrays.integer_row(listed)
         array = arrays.word_array(listed) if array is None else array
         if array is None:
-            return _rows_of(listed, prime)
+            return _rows_of(listed, prime, matrix)
     array = array.reshape(len(array), array.size // max(len(array), 1))
     return array, (None,) * array.shape[1]
 
 
-def _rows_of(points: Sequence[Value], prime: int | None) -> tuple[Array, Fields]:
+def _rows_of(points: Sequence[Value], prime: int | None, matrix: bool) -> tuple[Array, Fields]:
     width = len(flatten(points[0], prime)) if points else 0
     hold(8 * len(points) * width, "reading points")
     entries: list[Value] = []
@@ -145,18 +147,20 @@ def _rows_of(points: Sequence[Value], prime: int | None) -> tuple[Array, Fields]
     # Long numbers may be shared, and whatever is done with the array goes through each in full.
     charge(4 * survey(entries, "reading points")[0], "reading points")
     array = np.fromiter(entries, object, len(entries)).reshape(len(points), width)
-    fields = tuple(_number_elements(column) for column in array.T)
+    if matrix or not any(is_element(entry) for entry in entries):
+        return arrays.narrowed(array), (None,) * width
+    layouts = dict.fromkeys(tuple(getattr(x, "field", None) for x in row) for row in array.tolist())
+    require_one_reading(layouts)
+    fields = joint_fields(layouts)
+    for field, column in zip(fields, array.T, strict=True):
+        if field is not None:
+            column[:] = [_element_number(entry, field) for entry in column]
     return arrays.narrowed(array), fields
 
 
-def _number_elements(column: Array) -> Field | None:
-    """If the column lies in one field, put the elements' numbers in their place."""
-    fields = {entry.field for entry in column if hasattr(entry, "field")}
-    if len(fields) != 1:
-        return None
-    (field,) = fields
-    others = [entry for entry in column if not hasattr(entry, "field")]
-    if not all(type(entry) is int and 0 <= entry < field.characteristic for entry in others):
-        return None
-    column[:] = [getattr(entry, "number", entry) for entry in column]
-    return field
+def _element_number(entry: Value, field: Field) -> int:
+    if is_element(entry):
+        return entry.number
+    if not isinstance(entry, int) or not 0 <= entry < field.characteristic:
+        raise no_element(entry, field)
+    return entry

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from enum import Enum
 from functools import cached_property
 
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.flattening import Fields, coefficient_rows, flatten, point_rows
-from certlang.values.types import STEPS_PER_MEMBER, Array, Collection, Value, Vec
+from certlang.values.columns import Fields
+from certlang.values.flattening import coefficient_rows, flatten, point_rows
+from certlang.values.types import STEPS_PER_MEMBER, Array, Collection, Field, Value, Vec
 
 BLOCK_ROWS = 1 << 16
 
@@ -29,6 +30,7 @@ class Kind(Enum):
 
 
 SETS = frozenset({Kind.POINTS, Kind.GRAPH, Kind.SET})
+POINT_SETS = frozenset({Kind.POINTS, Kind.SET})  # whose members may be read as points
 
 
 class Disagreement(AssertionError):
@@ -60,6 +62,15 @@ class Form(Collection):
             self._points = self.expand()
         return self._points
 
+    def flattened(self) -> Form | None:
+        """The set of its members as points, if that is known without listing them."""
+        return self if self.member_kind is Kind.POINTS else None
+
+    def outline(self) -> tuple[int, frozenset[Field | None]] | None:
+        """The width and the fields that a set of points claims; None if it is empty."""
+        points = self.points()
+        return (points.width, frozenset(points.fields)) if points.array.size else None
+
     def size(self) -> int:
         return len(self.points().array)
 
@@ -81,6 +92,16 @@ class Form(Collection):
 
     def __str__(self) -> str:
         return self.name or self.kind
+
+
+def require_kind(value: Value, kinds: Container[Kind], taker: str) -> None:
+    """Refuse a form of any other kind. A listed collection has none, and passes."""
+    if isinstance(value, Form) and value.member_kind not in kinds:
+        raise Malformed(
+            "wrong-kind",
+            f"{taker} cannot take {value.kind}, which is {value.member_kind.value}",
+            "list(X) or set(X) gives its members as plain values",
+        )
 
 
 class Points(Form):

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from certlang.problems.verdict import Refutation
 from certlang.values import arrays
-from certlang.values.flattening import Fields, flatten, point_rows, require_characteristic
-from certlang.values.form import Form, Points
+from certlang.values.columns import Fields
+from certlang.values.flattening import flatten, point_rows, require_characteristic
+from certlang.values.form import POINT_SETS, Form, Points, require_kind
 from certlang.values.text import word_text
-from certlang.values.types import Packed, Set, Value, is_set
+from certlang.values.types import Packed, Set, Value, is_set, members
 
 __all__ = [
     "Fields",
@@ -26,7 +27,8 @@ __all__ = [
 def as_points(value: Value, prime: int | None = None, *, refuse_repeats: bool = False) -> Points:
     """Any collection as listed points. As an answer, a list that repeats a point is invalid."""
     if isinstance(value, Form):
-        return value.points() if prime is None else value.points().over_prime(prime)
+        points = as_form(value).points()
+        return points if prime is None else points.over_prime(prime)
     # A set that is a factor of many products is one leaf, and is proved once.
     known = vars(value).setdefault("as_points", {}) if isinstance(value, (Set, Packed)) else {}
     if (prime, refuse_repeats) not in known:
@@ -41,10 +43,18 @@ def as_points(value: Value, prime: int | None = None, *, refuse_repeats: bool = 
 
 
 def as_form(value: Value, prime: int | None = None, *, refuse_repeats: bool = False) -> Form:
-    """A form as it is, and any other collection as listed points."""
-    if isinstance(value, Form):
-        return value
-    return as_points(value, prime, refuse_repeats=refuse_repeats)
+    """A set of points as it is, and any other collection as listed points."""
+    if not isinstance(value, Form):
+        return as_points(value, prime, refuse_repeats=refuse_repeats)
+    require_kind(value, POINT_SETS, "a set of points")
+    known = vars(value)
+    if "_as_form" not in known:
+        form = value.flattened() or as_points(members(value))
+        form.name = form.name or value.name
+        if form is value:
+            return form
+        known["_as_form"] = form
+    return known["_as_form"]
 
 
 def repeated_point(point: Sequence[Value], first: int, second: int) -> Refutation:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from certlang.runtime.budget import charge, hold
 from certlang.values.types import Packed, Set, Value, Vec
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -150,14 +151,31 @@ def jsonable(value: Value) -> Any:
         value = value.unpacked()
     if isinstance(value, (np.ndarray, np.generic)):
         value = value.tolist()
-    if value is None or isinstance(value, (bool, str, float)):
+    if value is None or isinstance(value, (bool, float)):
         return value
-    if isinstance(value, int) and value.bit_length() <= 14_000:  # json.loads refuses more
+    if isinstance(value, str):
+        _charge_json(len(value), len(value))
         return value
+    if isinstance(value, int) and (bits := value.bit_length()) <= 14_000:  # json.loads refuses more
+        if bits > 64:
+            _charge_json(bits * bits // 1000, bits // 3)
+        return value
+    if isinstance(value, (dict, set, frozenset, tuple, list)):
+        _charge_json(300 * (len(value) + 1), 16 * len(value))
     if isinstance(value, dict):
         return {k if isinstance(k, str) else show(k): jsonable(v) for k, v in value.items()}
     if isinstance(value, (set, frozenset)):
         return [jsonable(item) for item in Set(value)]
     if isinstance(value, (tuple, list)):
         return [jsonable(item) for item in value]
+    if isinstance(value, (int, Fraction)):
+        _charge_json(
+            printing_steps(value), value.numerator.bit_length() + value.denominator.bit_length()
+        )
     return value.number if hasattr(value, "number") else number_text(value)
+
+
+def _charge_json(steps: int, size: int) -> None:
+    """Shared parts unfold in JSON, so each is paid for each time."""
+    charge(steps, "writing out the witness")
+    hold(size, "writing out the witness")

@@ -112,10 +112,6 @@ class Packed:
     def unpacked(self) -> List | Set:
         """The same value, made of Python objects."""
 
-    def first(self) -> Value:
-        """One member, which shows the shape of them all. There must be one."""
-        return next(iter(self.unpacked()))
-
     @abstractmethod
     def flat(self) -> tuple[Array, tuple[Field | None, ...]]:
         """An int64 row for each member, flattened, and the field of each column if it has one."""

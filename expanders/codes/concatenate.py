@@ -78,9 +78,7 @@ class Concatenation(Expander):
     @cached_property
     def is_injective(self) -> bool:
         """Whether different outer words give different words."""
-        outline, words = base.shape(self.outer), self._words
-        if outline is not None and len(outline.fields) > 1:  # hypothesis
-            return False  # an element and an integer may differ, and yet have one number
+        words = self._words
         if isinstance(words, Span):
             return words.orders == [words.modulus] * len(words.rows)
         return arrays.first_repeat(words.array) is None

@@ -34,6 +34,9 @@ class FunctionForm(Expander):
         traced = trace(self.function, self.arity, self.field)
         return None if traced is None else tuple(traced)
 
+    def possible_fields(self) -> frozenset[Field | None]:
+        return frozenset([self.field])
+
     @property
     def space_size(self) -> int:
         """The number of points at which the function is defined, as far as bounds count."""

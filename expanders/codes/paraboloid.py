@@ -10,6 +10,7 @@ from certlang.expanders import base, layout
 from certlang.expanders.base import Shape
 from certlang.expanders.codes.function_form import FunctionForm
 from certlang.expanders.sets.product import exact_product
+from certlang.runtime.errors import Malformed
 from certlang.values.points import Points, as_points
 from certlang.values.types import Array
 
@@ -36,7 +37,11 @@ class Paraboloid(FunctionForm):
             return self.list_pieces(_WHAT)
         self.charge_space(_WHAT)
         layout.charge_rows(self.space_size, 20 + 8 * self.arity, _WHAT, 1)
-        return as_points([pair for rows in self.space() for pair in self.call_on(rows)])
+        points = as_points([pair for rows in self.space() for pair in self.call_on(rows)])
+        if not layout.recast(points, (self.field,) * points.width).all():
+            message = f"the function of a paraboloid must give elements of {self.field}"
+            raise Malformed("wrong-field", message, "F(x) is the element with the number x")
+        return self.over_field(points.array)
 
     def pieces(self) -> Iterator[Points]:
         if self.polynomials is None:

@@ -112,7 +112,7 @@ class Span(Expander):
 
 
 def span(rows: Value, over: Value = None) -> Span:
-    array, fields = point_rows(rows)
+    array, fields = point_rows(rows, matrix=True)
     if not len(array):
         hint = "for the zero word alone, give a row of zeros"
         raise Malformed("bad-argument", "`span` needs at least one row", hint)

@@ -24,6 +24,7 @@ from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.costs import multiply_steps
 from certlang.values import arrays
+from certlang.values.columns import Fields
 from certlang.values.form import Form
 from certlang.values.points import Points
 
@@ -39,6 +40,8 @@ def count_members(form: Union | Subset) -> int:
     """The size of a form whose terms have one width."""
     if form.bound() <= base.SMALL and _entries(form) <= 16 * base.SMALL:
         return len(form.points().array)
+    if len(base.possible_fields(form) - {None}) > 1:  # hypothesis
+        return len(form.points().array)  # elements of two fields may equal one integer
     first = form.terms if isinstance(form, Union) else [form.source]
     outline = next(filter(None, map(base.shape, first)), None)
     if outline is None:
@@ -245,20 +248,23 @@ def _with_listed(sets: tuple[Run, ...], forms: list[Form], listed: Sequence[int]
     if others:
         result = mapped((yield tuple(sets[i] for i in others)), [1 << i for i in others])
     parts = [forms[i].points() for i in listed]
-    stacked = layout.stack(parts)
-    charge(150 * len(stacked.array), WHAT)
-    keys = arrays.row_keys(stacked.array)
+    keys = layout.point_keys(parts)
+    charge(150 * len(keys), WHAT)
     _, firsts, point_of = np.unique(keys, return_index=True, return_inverse=True)
-    points = layout.chosen(stacked, firsts)
+    by_fields: dict[Fields, list[int]] = defaultdict(list)
+    for place, part in enumerate(parts):
+        by_fields[part.fields].append(place)
+    homes = np.split(point_of, np.cumsum([len(part.array) for part in parts])[:-1])
     layout.charge_rows(len(firsts), len(sets) // 8 + 1, WHAT, 40)
     charge(layout.CALL_STEPS * len(sets), WHAT)
     masks = np.zeros((len(firsts), len(sets) // 8 + 1), np.uint8)
-    start = 0
-    for i, part in zip(listed, parts, strict=True):
-        masks[point_of[start : start + len(part.array)], i // 8] |= 1 << i % 8
-        start += len(part.array)
-    for i in others:
-        masks[base.holds(forms[i], points), i // 8] |= 1 << i % 8
+    for i, home in zip(listed, homes, strict=True):
+        masks[home, i // 8] |= 1 << i % 8
+    for places in by_fields.values() if others else ():
+        home, rows = np.unique(np.concatenate([homes[p] for p in places]), return_index=True)
+        points = layout.chosen(layout.stack([parts[p] for p in places]), rows)
+        for i in others:
+            masks[home[base.holds(forms[i], points)], i // 8] |= 1 << i % 8
     _, rows, counts = np.unique(
         arrays.row_keys(masks.astype(np.int64)), return_index=True, return_counts=True
     )

@@ -8,17 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from certlang.algebra.groups import Group
+from certlang.expanders.graphs.edges import EdgeSet
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form, Kind
-from certlang.values.points import Points, as_points
+from certlang.values.labels import label_keys
 from certlang.values.text import show
-from certlang.values.types import Array, Set, Value, is_set, kind_of, members
+from certlang.values.types import Array, Value, is_set, kind_of, members
 
 _WHAT = "listing the edges"
 
 
-class Lift(Form):
+class Lift(EdgeSet):
     """A dart (u, v, a) joins (u, x) to (v, x a) for each x. The members are the edges, as pairs.
 
     Vertex (u, x) has the number `i * order + j`, where u is `bases[i]` and x is element j.
@@ -27,7 +27,6 @@ class Lift(Form):
     """
 
     kind = "a voltage graph"
-    member_kind = Kind.GRAPH
 
     def __init__(self, group: Group, darts: Sequence[tuple[Value, Value, Value]]) -> None:
         self.group = group
@@ -72,25 +71,12 @@ class Lift(Form):
         """Each edge once, as two vertex numbers."""
         return edges_of(*self.adjacency)
 
-    def __iter__(self) -> Iterator[Value]:
+    def ends(self) -> Iterator[tuple[Value, Value]]:
         edges = self.edges()
         charge(400 * len(edges) + 500 * self.vertices, _WHAT)
         hold(200 * len(edges) + 200 * self.vertices, _WHAT)
         labels = list(map(self.label, range(self.vertices)))
         return ((labels[u], labels[v]) for u, v in edges.tolist())
-
-    @cached_property
-    def _members(self) -> Set:
-        return Set(self)
-
-    def __contains__(self, value: Value) -> bool:
-        if not isinstance(value, (tuple, list, Set)) or len(value) != 2:
-            return False
-        u, v = value
-        return (u, v) in self._members or (v, u) in self._members
-
-    def expand(self) -> Points:
-        return as_points(self._members)
 
 
 class Cayley(Lift):
@@ -125,8 +111,6 @@ def cayley(G: Value, generators: Value) -> Cayley:
 
 
 def lift(G: Value, darts: Value) -> Lift:
-    from certlang.values.labels import label_keys
-
     group, triples = _group(G, "lift"), []
     for dart in members(darts, "a collection of darts"):
         if is_set(dart) or not isinstance(dart, (tuple, list)) or len(dart) != 3:

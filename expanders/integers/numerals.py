@@ -12,7 +12,7 @@ import numpy as np
 from certlang.algebra.modular import integer_matmul, widened
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
-from certlang.expanders.operands import as_integer, as_integers, operand
+from certlang.expanders.operands import as_integer, as_integers, operand, with_integer_shape
 from certlang.expanders.sets.interval import Interval, is_among
 from certlang.expanders.sets.product import Product
 from certlang.expanders.sets.union import Union
@@ -42,14 +42,14 @@ class Numerals(Expander):
     exact_bounds = True
 
     def __init__(self, digits: Form, radix: int | tuple[int, ...], offset: int = 0) -> None:
-        self.digits = digits
+        if base.non_integer(digits) is not None:
+            raise Malformed("wrong-type", "the digits of a numeral must be integers")
+        self.digits = digits = with_integer_shape(digits)
         self.base = radix
         self.offset = offset
         self.made_of([digits])
         outline = base.shape(digits)
         self._width = outline.width if outline else 0
-        if outline and not outline.integral:
-            raise Malformed("wrong-type", "the digits of a numeral must be integers")
         if outline and isinstance(radix, tuple) and len(radix) != outline.width:
             raise Malformed(
                 "wrong-length",
@@ -121,9 +121,6 @@ class Numerals(Expander):
         outline = base.shape(self.digits)
         if outline is None:
             return True
-        fields = list(filter(None, outline.fields))
-        if len(outline.fields) > 1 and sum(field.degree for field in fields) > 1:  # hypothesis
-            return False  # an element and an integer may differ, and yet have one number
         if isinstance(self.base, int) and outline.high - outline.low < self.base:  # suffices
             return True
         pairs = zip(base.column_ranges(self.digits)[1:], self.bases()[1:], strict=True)
@@ -155,6 +152,9 @@ class Numerals(Expander):
             return None
         low, high = self._extremes(self.digits, 0, {})
         return Shape(1, low + self.offset, high + self.offset)
+
+    def possible_fields(self) -> frozenset[None]:
+        return frozenset([None])
 
     def is_empty(self) -> bool:
         return base.is_empty(self.digits)

@@ -12,10 +12,9 @@ from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.form import Form
 from certlang.values.labels import label_keys
 from certlang.values.text import show
-from certlang.values.types import Array, Packed, Value, is_set, kind_of, members
+from certlang.values.types import Array, Collection, Packed, Stream, Value, is_set, kind_of, members
 
 _WHAT = "reading a colouring"
 
@@ -55,10 +54,10 @@ def colouring_of(value: Value) -> Colouring:
 
 
 def is_classes(value: Value) -> bool:
-    """Whether each member is a set, a list or a range. A tuple is a label."""
+    """Whether each member is a collection other than a tuple or a string, which are labels."""
     if isinstance(value, str):
         return False
-    kinds = (set, frozenset, list, range, np.ndarray, Packed, Form)
+    kinds = (set, frozenset, list, range, np.ndarray, Packed, Stream, Collection)
     return all(isinstance(member, kinds) for member in members(value, "a list of colours"))
 
 

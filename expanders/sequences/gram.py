@@ -103,7 +103,7 @@ class Gram(Form):
         return len(self.matrix)
 
     def expand(self) -> Points:
-        from certlang.algebra.surds import sqrt
+        from certlang.algebra.elementary import sqrt
 
         if self.dimension is None:
             hint = "write `answer gram(M)`, for kissing or kissing_theta"
@@ -166,7 +166,7 @@ def _too_many_dimensions(indices: list[int]) -> Refutation:
 def gram(M: Value) -> Gram:
     if is_set(M):
         raise Malformed("wrong-type", f"gram takes a list of rows, not {kind_of(M)}")
-    matrix, fields = point_rows(M)
+    matrix, fields = point_rows(M, matrix=True)
     if any(fields) or (matrix.dtype == object and any(hasattr(x, "field") for x in matrix.flat)):
         raise Malformed("wrong-field", "a Gram matrix holds real numbers, not field elements")
     return Gram(matrix)

@@ -38,24 +38,31 @@ class Kronecker(Form):
 
     @cached_property
     def _meaning(self) -> SquareProduct | SchemeProduct:
-        """Outside an answer, the shapes of the factors say what they are."""
-        squares = None
-        try:
-            squares = SquareProduct(self.read_factors(read_squares))
-            if all(map(_has_latin_rows, set(squares.factors))):
-                return squares
-        except Malformed as fault:
-            as_squares = fault.message
-        try:
-            return SchemeProduct(self.read_factors(read_scheme))
-        except Malformed as fault:
-            if squares is not None:
-                return squares
+        """Outside an answer, the shapes of the factors must say what they are."""
+        readings, faults = [], []
+        for product, read in (SchemeProduct, read_scheme), (SquareProduct, read_squares):
+            try:
+                readings.append(product(self.read_factors(read)))  # type: ignore[arg-type]
+            except Malformed as fault:
+                faults.append(fault.message)
+        if not readings:
             raise Malformed(
                 "wrong-shape",
                 "`kronecker` needs lists of squares, or lists of triples (U, V, W)",
-                f"as squares: {as_squares}; as triples: {fault.message}",
-            ) from None
+                "as triples: {}; as squares: {}".format(*faults),
+            )
+        squares = readings[-1]
+        if (
+            len(readings) > 1
+            and isinstance(squares, SquareProduct)
+            and all(map(_has_latin_rows, set(squares.factors)))
+        ):
+            raise Malformed(
+                "two-readings",
+                "the factors of `kronecker` are both Latin squares and triples (U, V, W)",
+                "make the product the whole answer, or write the labels as integers",
+            )
+        return readings[0]
 
     def size(self) -> int:
         return self._meaning.size()

@@ -185,7 +185,7 @@ def _triple(value: Value) -> Sequence[Value]:
 def _entries(matrices: list[Value]) -> Array:
     """A row of exact numbers for each matrix."""
     try:
-        rows, fields = point_rows(matrices)
+        rows, fields = point_rows(matrices, matrix=True)
     except Malformed as fault:
         if fault.code != "mixed-lengths":
             raise

@@ -6,9 +6,10 @@ from certlang.expanders import base
 from certlang.expanders.sets.subset import Subset
 from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, hold
+from certlang.values.columns import Fields
 from certlang.values.form import Form
 from certlang.values.points import Points
-from certlang.values.types import Array
+from certlang.values.types import Array, Field
 
 
 class Difference(Subset):
@@ -28,6 +29,12 @@ class Difference(Subset):
     def source(self) -> Form:
         return self.left
 
+    def possible_fields(self) -> frozenset[Field | None]:
+        return base.possible_fields(self.left) | base.possible_fields(self.right)
+
+    def column_fields(self) -> Fields:
+        return base.column_fields(self.left)
+
     def keeps(self, points: Points) -> Array:
         if isinstance(self.right, Union):  # whose terms may differ in length
             return ~self.right.holds(points)
@@ -35,7 +42,7 @@ class Difference(Subset):
 
     def over_prime(self, prime: int, rewrite: base.Rewrite) -> Form | None:
         terms = self.right.terms if isinstance(self.right, Union) else (self.right,)
-        first = {t: None for t in terms if base.match_only_as_written([self.left, t], rewrite)}
+        first = {t: None for t in terms if base.integers_stand_for_elements([self.left, t])}
         if first and len(first) == len(terms):  # hypothesis
             return None
         left = rewrite(Difference(self.left, Union(first)) if first else self.left)

@@ -11,9 +11,10 @@ from certlang.expanders import base, layout
 from certlang.expanders.base import Shape
 from certlang.expanders.sets.subset import Subset
 from certlang.runtime.budget import charge, hold
+from certlang.values.columns import Fields, joint_fields
 from certlang.values.form import Form
 from certlang.values.points import Points
-from certlang.values.types import Array
+from certlang.values.types import Array, Field
 
 
 class Intersection(Subset):
@@ -38,28 +39,34 @@ class Intersection(Subset):
                 inside[inside] = base.holds(term, layout.chosen(points, inside))
         return inside
 
+    def possible_fields(self) -> frozenset[Field | None]:
+        return frozenset().union(*map(base.possible_fields, self.terms))
+
+    def column_fields(self) -> Fields:
+        return joint_fields(map(base.column_fields, self.terms))
+
     def kept(self, points: Points) -> Points:
         """Members are field elements if those of a term are, whichever term was listed."""
         points = super().kept(points)
-        if len(points.array) and not any(points.fields) and points.array.dtype != object:
-            fields = (base.filled_shape(term).field for term in self.terms)
-            return Points(points.array, (next(filter(None, fields), None),) * points.width)
-        return points
+        if not len(points.array) or len(base.possible_fields(self)) == 1:
+            return points
+        return Points(points.array, self.column_fields())
 
     def measure(self) -> Shape | None:
         outline = super().measure()
         if outline is None or self.bound() <= base.SMALL:
             return outline
         shapes = [base.filled_shape(term) for term in self.terms]
+        mixed = len(base.possible_fields(self)) > 1
         return outline._replace(
             low=max(each.low for each in shapes),
             high=min(each.high for each in shapes),
             integral=any(each.integral for each in shapes),
-            fields=next((each.fields for each in shapes if each.field), outline.fields),
+            fields=frozenset(self.column_fields()) if mixed and outline.width else outline.fields,
         )
 
     def over_prime(self, prime: int, rewrite: base.Rewrite) -> Form | None:
-        if base.match_only_as_written(self.terms, rewrite):  # hypothesis
+        if base.integers_stand_for_elements(self.terms):  # hypothesis
             return None
         terms = tuple(map(rewrite, self.terms))
         return self if terms == self.terms else Intersection(terms)

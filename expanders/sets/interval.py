@@ -1,4 +1,4 @@
-"""A range that is too long to list, as a form of integers."""
+"""A range or a field that is too long to list, as a form."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from certlang.expanders import layout
-from certlang.expanders.base import Expander, Shape
+from certlang.expanders.base import Expander, Shape, field_shape
 from certlang.runtime.budget import charge
 from certlang.values.form import Form
 from certlang.values.points import Points, as_points
-from certlang.values.types import Array, Value, range_size
+from certlang.values.types import Array, Field, Value, range_size
 
 
 class Interval(Expander):
@@ -61,3 +61,36 @@ class Interval(Expander):
 def is_among(entry: Value, numbers: range) -> bool:
     number = getattr(entry, "number", entry)
     return isinstance(number, int) and entry == number and number in numbers
+
+
+class WholeField(Expander):
+    """The elements of a field, as points of length 1."""
+
+    kind = "a field"
+    scalar = True
+    exact_bounds = True
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    def measure(self) -> Shape:
+        return field_shape(1, self.field)
+
+    def count(self) -> int:
+        return self.field.order
+
+    def expand(self) -> Points:
+        return Points(as_points(range(self.field.order)).array, (self.field,))
+
+    def pieces(self) -> Iterator[Points]:
+        numbers = Interval(range(self.field.order))
+        return (Points(piece.array, (self.field,)) for piece in numbers.pieces())
+
+    def holds(self, points: Points) -> Array:
+        return layout.as_numbers(points, (self.field,), self.field.order)[0]
+
+    def some_member(self) -> tuple[Value, ...]:
+        return (0,)
+
+    def column_ranges(self) -> list[tuple[Value, Value]]:
+        return [(0, self.field.order - 1)]

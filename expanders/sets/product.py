@@ -13,9 +13,10 @@ from certlang.expanders.base import Expander, Shape
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.costs import multiply_steps, power_steps
 from certlang.runtime.errors import Stop
+from certlang.values.columns import Fields
 from certlang.values.form import Form
 from certlang.values.points import Points
-from certlang.values.types import Array, Value
+from certlang.values.types import Array, Field, Value
 
 Run: TypeAlias = tuple[tuple[Form, int], ...]
 """Forms in a row, each with the number of its copies, which is at least 1."""
@@ -170,6 +171,12 @@ class Product(Expander):
             if part := list(ask(form)):
                 entries += part * power
         return entries
+
+    def possible_fields(self) -> frozenset[Field | None]:
+        return frozenset().union(*map(base.possible_fields, self.parts))
+
+    def column_fields(self) -> Fields:
+        return tuple(self._by_column(base.column_fields))
 
     def some_member(self) -> tuple[Value, ...]:
         return tuple(self._by_column(base.some_member))

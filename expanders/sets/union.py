@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,10 @@ import numpy as np
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.runtime.budget import charge, hold
+from certlang.values.columns import Fields, joint_fields
 from certlang.values.form import Form
 from certlang.values.points import Points
-from certlang.values.types import Array, Set, Value
+from certlang.values.types import Array, Field, Set, Value
 
 
 class Union(Expander):
@@ -23,7 +24,9 @@ class Union(Expander):
 
     def __init__(self, terms: Iterable[Form], scalar: bool = False) -> None:
         flat: dict[Form, None] = {}
+        fields = set()
         for term in terms:
+            fields.add(base.possible_fields(term))
             if isinstance(term, Union):
                 flat.update(term._distinct)
             else:
@@ -34,6 +37,7 @@ class Union(Expander):
         self._distinct: dict[Form, None] = flat
         self.terms = self.parts = tuple(flat)
         self.scalar = scalar
+        self._fields = frozenset().union(*fields)
 
     @cached_property
     def _filled(self) -> list[Form]:
@@ -59,7 +63,18 @@ class Union(Expander):
         for each in shapes:
             if each.width != shapes[0].width:
                 raise layout.mixed_lengths(shapes[0].width, each.width)
-        return base.joint_shape(shapes[0].width, shapes) if shapes else None
+        if not shapes:
+            return None
+        outline = base.joint_shape(shapes[0].width, shapes)
+        if len(outline.fields) == 1:
+            return outline
+        return outline._replace(fields=frozenset(self.column_fields()))
+
+    def possible_fields(self) -> frozenset[Field | None]:
+        return self._fields
+
+    def column_fields(self) -> Fields:
+        return joint_fields(map(base.column_fields, self._filled))
 
     def estimate(self) -> int:
         charge(300 * len(self.terms), "counting a union")
@@ -86,7 +101,7 @@ class Union(Expander):
             for piece in base.pieces(term):
                 for earlier in self._filled[:index] if overlapping else ():
                     piece = layout.chosen(piece, ~base.holds(earlier, piece))
-                yield piece
+                yield Points(piece.array, base.column_fields(self))
 
     def holds(self, points: Points) -> Array:
         inside = np.zeros(len(points.array), bool)
@@ -108,9 +123,12 @@ class Union(Expander):
         ]
 
     def over_prime(self, prime: int, rewrite: base.Rewrite) -> Form | None:
-        if base.match_only_as_written(self.terms, rewrite):  # hypothesis
-            return None
-        terms = tuple(term for term in map(rewrite, self.terms) if not base.is_empty(term))
+        parts: Sequence[Form] = self.terms
+        if base.integers_stand_for_elements(parts):  # hypothesis
+            if self.has_one_width():
+                return None
+            parts = self.by_width
+        terms = tuple(term for term in map(rewrite, parts) if not base.is_empty(term))
         if len(terms) <= 1:
             return terms[0] if terms else layout.no_points()
         return self if terms == self.terms else Union(terms)

@@ -15,6 +15,7 @@ from certlang.runtime.budget import charge
 from certlang.runtime.costs import divide_steps
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
+from certlang.values.columns import require_one_reading
 from certlang.values.form import Form
 from certlang.values.points import Points
 from certlang.values.types import Array, Value
@@ -36,10 +37,11 @@ class Arrangements(Expander):
         points = self.source.points()
         field = next(filter(None, points.fields), None)
         fields = (field,) * points.width
-        outline = base.shape(points)
-        if outline and (outline.fields - {field, None} or not layout.recast(points, fields).all()):
-            message = "the coordinates to arrange must be plain numbers, or lie in one field"
-            raise Malformed("mixed-fields", message)
+        if len(points.array) and points.fields != fields:
+            require_one_reading([points.fields, points.fields[1:] + points.fields[:1], fields])
+            if not layout.recast(points, fields).all():
+                message = "the coordinates to arrange must be plain numbers, or lie in one field"
+                raise Malformed("mixed-fields", message)
         return layout.distinct(Points(sorted_rows(points.array), fields))
 
     @cached_property
@@ -81,11 +83,9 @@ class Arrangements(Expander):
         fields = self.patterns.fields
         if fields and fields[0]:
             inside, rows = layout.as_numbers(points, fields, fields[0].order)
-        elif base.filled_shape(points).fields == {None} or points.array.dtype != object:
+        else:
             inside = layout.recast(points, fields)
             rows = points.array[inside]
-        else:
-            return super().holds(points)
         inside[inside] = layout.rows_among(Points(sorted_rows(rows), fields), self.patterns)
         return inside
 

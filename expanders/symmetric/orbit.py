@@ -14,15 +14,14 @@ from certlang.expanders.operands import all_numbers, is_number, operand
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.arrays import distinct_rows
+from certlang.values.containers import keyed
 from certlang.values.form import Form, Kind
 from certlang.values.points import Points, as_points
 from certlang.values.text import show
 from certlang.values.types import (
     Array,
     List,
-    Packed,
     Set,
-    Stream,
     Value,
     Vec,
     is_set,
@@ -49,7 +48,11 @@ class Orbit(Expander):
                     f"but {show(function)} is {kind_of(function)}",
                     "to give a list of maps, write orbit(seeds, *maps)",
                 )
-        self.seeds = seeds if isinstance(seeds, Form) else members(seeds, "a collection of seeds")
+        self.seeds = (
+            seeds
+            if isinstance(seeds, Form) and seeds.is_set
+            else members(seeds, "a collection of seeds")
+        )
         self.maps = tuple(maps)
 
     @cached_property
@@ -58,7 +61,7 @@ class Orbit(Expander):
         if not self.maps or not all(isinstance(each, (Perm, Affine)) for each in self.maps):
             return None
         if isinstance(self.seeds, Form):
-            flat = isinstance(self.seeds, Expander) and self.seeds.is_flat()
+            flat = self.seeds.member_kind is Kind.POINTS
             if flat and not getattr(self.seeds, "scalar", False):
                 return self.seeds.points()
         seeds = members(self.seeds)
@@ -107,23 +110,24 @@ class Orbit(Expander):
 
     @property
     def member_kind(self) -> Kind:  # type: ignore[override]
-        return Kind.POINTS if self.is_flat() else Kind.SET
+        return Kind.POINTS if self.block_tables is None and self._holds_points else Kind.SET
 
     @property
     def is_set(self) -> bool:  # type: ignore[override]
         return True
 
-    def is_flat(self) -> bool:
-        return self.block_tables is None and self._is_flat
-
     @cached_property
-    def _is_flat(self) -> bool:
-        if self._keeps_width or self.scalar or isinstance(self._closure, Points):
+    def _holds_points(self) -> bool:
+        """Whether its members are all numbers or all vectors, with one field in each column."""
+        if self._keeps_width or isinstance(self._closure, Points):
             return True
-        if not self._types <= {Vec}:
+        if not self.scalar and not (self._types <= {Vec} and all(map(all_numbers, self._closure))):
             return False
-        vectors = list(self._closure)
-        return len(set(map(len, vectors))) <= 1 and all(map(all_numbers, vectors))
+        try:
+            as_points(self._closure)
+        except Malformed:
+            return False
+        return True
 
     @cached_property
     def _keeps_width(self) -> bool:
@@ -133,9 +137,6 @@ class Orbit(Expander):
 
     def expand(self) -> Points:
         return as_points(self._closure)
-
-    def over_prime(self, prime: int, rewrite: base.Rewrite) -> Form | None:
-        return None if self.is_flat() else as_points(self._closure, prime)
 
     def is_empty(self) -> bool:
         return base.is_empty(self.seeds) if isinstance(self.seeds, Form) else not len(self.seeds)
@@ -147,24 +148,24 @@ class Orbit(Expander):
         return closure.size() if isinstance(closure, Points) else len(closure)
 
     def size(self) -> int:
-        """The number of members. If it is not flat, two of them may spell one point."""
+        """The number of members. Unless they are points, two of them may spell one."""
         return self.count()
 
     def __iter__(self) -> Iterator[Value]:
+        if self.member_kind is Kind.POINTS:
+            return super().__iter__()
         return iter(self._closure if self.block_tables is None else self._blocks)
 
     def __contains__(self, value: Value) -> bool:
-        if self.is_flat():
+        if self.member_kind is Kind.POINTS:
             return value in self.points()
-        charge_walk(value, "testing membership")
-        return _normal(value) in self._closure
+        return keyed((value,), "testing membership")[0] in self._closure
 
 
 def _normal(value: Value) -> Value:
-    if isinstance(value, Packed):
-        value = value.unpacked()
-    if isinstance(value, (Form, range, Stream)):
-        value = Set(members(value)) if is_set(value) else List(members(value))
+    (value,) = keyed((value,), _WHAT) if type(value) is not Vec else (value,)
+    if isinstance(value, range):
+        value = List(members(value))
     if isinstance(value, (tuple, list)) and type(value) is not Vec and all_numbers(value):
         return Vec(value)
     return value

@@ -213,9 +213,6 @@ def _negated(points: Points) -> Array:
 def _magnitudes(points: Points) -> tuple[Points, Array]:
     """Each entry made positive, or the lesser of an element and its negative; and which changed."""
     array, negated = points.array, _negated(points)
-    if array.dtype == object and any(hasattr(entry, "field") for entry in array.flat):
-        message = "each coordinate whose sign changes must be a plain number, or lie in one field"
-        raise Malformed("mixed-fields", message)
     negative = np.asarray(array < 0, bool)
     in_field = np.array([field is not None for field in points.fields], bool)
     negative[:, in_field] = negated[:, in_field] < array[:, in_field]

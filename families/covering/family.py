@@ -13,7 +13,7 @@ from certlang.families.covering.blocks import Blocks, read_blocks
 from certlang.families.covering.subsets import choose, uncovered
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
-from certlang.values.form import Form
+from certlang.values.form import SETS, Form, Kind
 from certlang.values.text import counted, show
 from certlang.values.types import Set, Value
 
@@ -21,6 +21,7 @@ from certlang.values.types import Set, Value
 @dataclass(frozen=True)
 class Covering(Family):
     name: ClassVar[str] = "covering"
+    takes = SETS | {Kind.BLOCKS}
     answer = objects.Blocks("v", "k", "t")
     task = (
         "Find as few blocks of {k} points each, out of {v} points, as you can such that every set "

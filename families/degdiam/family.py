@@ -11,7 +11,7 @@ from certlang.families.degdiam.graph import Graph, read_graph, simple_graph
 from certlang.families.degdiam.search import distances, far_pair, search_steps
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
-from certlang.values.form import Form
+from certlang.values.form import SETS, Form
 from certlang.values.points import Points
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value
@@ -22,6 +22,7 @@ class DegDiam(Family):
     """Its forms are a `Graph` or a `Lift`. Both have `vertices`, `edges()` and `label(vertex)`."""
 
     name: ClassVar[str] = "degdiam"
+    takes = SETS
     answer = objects.Graph()
     task = (
         "Find a graph with as many vertices as you can in which each vertex has degree at most "
@@ -105,7 +106,7 @@ class DegDiam(Family):
 
         return (one_vertex_of_each_fibre,)
 
-    def objective(self, form: Any) -> int:
+    def size(self, form: Any) -> int:
         return form.vertices
 
     def listing(self, form: Any) -> Iterator[Array]:

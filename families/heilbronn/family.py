@@ -19,7 +19,7 @@ from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.form import Form
+from certlang.values.form import POINT_SETS, Form
 from certlang.values.points import Points, point_rows, repeated_point
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Exact, List, Value
@@ -40,6 +40,7 @@ class TriangleProblem(Family):
     n: int
     real: bool
 
+    takes = POINT_SETS
     answer = objects.PlanePoints("n", "real")
     example = (
         "problem heilbronn(n=4)\n"

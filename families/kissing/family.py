@@ -15,13 +15,13 @@ from certlang.families.kissing.angles import Bound, too_close, zero_vector
 from certlang.families.kissing.listed import VectorList
 from certlang.families.kissing.scan import Scan, scan_steps
 from certlang.families.kissing.vectors import Vectors
-from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.family import Family, Rule, Space, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.form import Form
-from certlang.values.points import Points, as_points, repeated_point
+from certlang.values.form import POINT_SETS, Form, Kind
+from certlang.values.points import Points, as_form, as_points, repeated_point
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Irrational, Set, Value, Vec, is_set, rational
 
@@ -34,6 +34,7 @@ class SphericalCode(Family):
 
     d: int
 
+    takes = POINT_SETS | {Kind.VECTORS}
     answer = objects.Vectors("d")
     example = "problem kissing(d=4)\nanswer signs(arrangements([1, 0, 0, 0])) | signs([1, 1, 1, 1])"
     helpers = ("arrangements", "signs", "span", "orbit", "perm", "gram", "words")
@@ -69,8 +70,7 @@ class SphericalCode(Family):
 
         if isinstance(form, Gram):
             return form.in_dimension(self.d)
-        if isinstance(form, base.Expander) and not form.is_flat():
-            return self.coerce(form.points())  # two of its members may spell one vector
+        form = as_form(form)
         outline = base.shape(form)
         if outline is not None:
             require_real(outline.fields)
@@ -125,6 +125,9 @@ class SphericalCode(Family):
         from certlang.families.rules.subsets import subset
 
         return subset, representatives
+
+    def space(self) -> Space:
+        return Space(self.d)
 
     def admits(self, form: Form) -> bool:
         """Whether the kernel and the rules may be given this superset of an answer."""

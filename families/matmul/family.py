@@ -23,7 +23,7 @@ from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind
 from certlang.values.points import flatten
 from certlang.values.text import counted, show
 from certlang.values.types import STEPS_PER_MEMBER, Array, Value, kind_of, members
@@ -45,6 +45,7 @@ class MatMul(Family):
     rational: bool = False
 
     name = "matmul"
+    takes = frozenset({Kind.TABLES, Kind.SET})
     answer = objects.Scheme("n", "m", "p")
     task = (
         "Multiply a {n} x {m} matrix A by a {m} x {p} matrix B with as few products as you can. A "

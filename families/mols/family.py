@@ -19,7 +19,7 @@ from certlang.runtime.errors import Malformed
 from certlang.runtime.jit import Kernel
 from certlang.runtime.slices import first_witness
 from certlang.values.arrays import first_repeat
-from certlang.values.form import Form
+from certlang.values.form import Form, Kind
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value
 
@@ -56,6 +56,7 @@ class Mols(Family):
     n: int
 
     name = "mols"
+    takes = frozenset({Kind.TABLES, Kind.SET})
     answer = objects.Squares("n")
     task = (
         "Find as many Latin squares of order {n} as you can such that any two, when overlaid, "

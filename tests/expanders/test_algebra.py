@@ -136,7 +136,9 @@ def test_extension_fields_are_written_out_before_counting():
 
 def test_an_element_equals_only_its_own_integer():
     nine = power(field(9), 1)
-    assert unite(nine, Set({2, 4})).size() == 10
+    assert unite(nine, Set({2})).size() == 9
+    with pytest.raises(Malformed, match="the number 4"):
+        unite(nine, Set({2, 4}))
     assert (2 in nine, 4 in nine) == (True, False)
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certlang import check
-from certlang.algebra.surds import sqrt
+from certlang.algebra.elementary import sqrt
 from certlang.families.heilbronn import Heilbronn, HeilbronnShape, triangles
 from certlang.runtime.errors import Malformed
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certlang import check
-from certlang.algebra.surds import sqrt
+from certlang.algebra.elementary import sqrt
 from certlang.families.kissing import Kissing, KissingTheta
 from certlang.families.kissing.listed import QuadraticVectors
 from certlang.runtime.errors import Malformed

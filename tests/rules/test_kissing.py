@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certlang import check
+from certlang.algebra.elementary import sqrt
 from certlang.algebra.fields import field
 from certlang.algebra.maps import Affine, Perm
-from certlang.algebra.surds import sqrt
 from certlang.expanders.algebra import multiply, power
 from certlang.expanders.codes.span import span
 from certlang.expanders.sequences.gram import gram

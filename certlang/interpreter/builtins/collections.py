@@ -8,6 +8,7 @@ from certlang.interpreter.builtins.arguments import (
     charge_result,
     function_of,
     integer,
+    takes_packed,
 )
 from certlang.interpreter.operators import truth
 from certlang.runtime.budget import charge, reserve
@@ -19,7 +20,7 @@ from certlang.values.containers import (
     listed,
     make_dict,
     make_list,
-    make_set,
+    set_of,
     size_of,
 )
 from certlang.values.text import counted, show
@@ -37,6 +38,7 @@ def bool_(x: Value = False) -> bool:
     return truth(x)
 
 
+@takes_packed
 def len_(items: Value) -> int:
     """len(items)
 
@@ -70,14 +72,14 @@ def tuple_(items: Value = ()) -> tuple[Value, ...]:
     return tuple(members)
 
 
-def set_(items: Value = ()) -> Set:
+def set_(items: Value = ()) -> Value:
     """set(items=())
 
     Each member once. A set iterates in sorted order.
 
     Example: set([2, 1, 2])  #=> {1, 2}
     """
-    return items if isinstance(items, Set) else make_set(iterate(items))
+    return items if isinstance(items, Set) else set_of(iterate(items))
 
 
 def dict_(pairs: Value = (), /, **named: Value) -> Dict:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from certlang.interpreter.builtins.arguments import takes_packed
+from certlang.values.containers import SetOfForms
 from certlang.values.types import Value, members
 
 
+@takes_packed
 def union(collections: Value) -> Value:
     """union(collections)
 
@@ -17,9 +20,12 @@ def union(collections: Value) -> Value:
     """
     from certlang.expanders.algebra import unite
 
+    if isinstance(collections, SetOfForms):
+        return unite(*collections.items)
     return unite(*members(collections, "a collection of collections"))
 
 
+@takes_packed
 def span(rows: Value, over: Value = None) -> Value:
     """span(rows, over=F)
 
@@ -36,6 +42,7 @@ def span(rows: Value, over: Value = None) -> Value:
     return span(rows, over)
 
 
+@takes_packed
 def paraboloid(Q: Value, over: Value) -> Value:
     """paraboloid(Q, over=F)
 
@@ -49,6 +56,7 @@ def paraboloid(Q: Value, over: Value) -> Value:
     return Paraboloid(Q, over)
 
 
+@takes_packed
 def quadric(Q: Value, over: Value) -> Value:
     """quadric(Q, over=F)
 
@@ -62,6 +70,7 @@ def quadric(Q: Value, over: Value) -> Value:
     return Quadric(Q, over)
 
 
+@takes_packed
 def reed_solomon(F: Value, k: Value, points: Value = None) -> Value:
     """reed_solomon(F, k, points=F)
 
@@ -76,6 +85,7 @@ def reed_solomon(F: Value, k: Value, points: Value = None) -> Value:
     return reed_solomon(F, k, points)
 
 
+@takes_packed
 def concatenate(outer: Value, inner: Value) -> Value:
     """concatenate(outer, inner)
 
@@ -90,6 +100,7 @@ def concatenate(outer: Value, inner: Value) -> Value:
     return concatenate(outer, inner)
 
 
+@takes_packed
 def orbit(seeds: Value, *maps: Value) -> Value:
     """orbit(seeds, g1, g2, ...)
 
@@ -105,6 +116,7 @@ def orbit(seeds: Value, *maps: Value) -> Value:
     return Orbit(seeds, maps)
 
 
+@takes_packed
 def arrangements(X: Value) -> Value:
     """arrangements(X)
 
@@ -119,6 +131,7 @@ def arrangements(X: Value) -> Value:
     return arrangements(X)
 
 
+@takes_packed
 def signs(X: Value, code: Value = None) -> Value:
     """signs(X, code=None)
 
@@ -134,6 +147,7 @@ def signs(X: Value, code: Value = None) -> Value:
     return signs(X, code)
 
 
+@takes_packed
 def gram(M: Value) -> Value:
     """gram(M)
 
@@ -148,6 +162,7 @@ def gram(M: Value) -> Value:
     return gram(M)
 
 
+@takes_packed
 def numerals(X: Value, base: Value, offset: Value = 0) -> Value:
     """numerals(X, base, offset=0)
 
@@ -163,6 +178,7 @@ def numerals(X: Value, base: Value, offset: Value = 0) -> Value:
     return numerals(X, base, offset)
 
 
+@takes_packed
 def diagonals(D: Value, n: Value) -> Value:
     """diagonals(D, n)
 
@@ -176,6 +192,7 @@ def diagonals(D: Value, n: Value) -> Value:
     return diagonals(D, n)
 
 
+@takes_packed
 def template(base: Value, width: Value, offsets: Value, classes: Value, head: Value = ()) -> Value:
     """template(base, width, offsets, classes, head=())
 
@@ -192,6 +209,7 @@ def template(base: Value, width: Value, offsets: Value, classes: Value, head: Va
     return template(base, width, offsets, classes, head)
 
 
+@takes_packed
 def cayley(G: Value, generators: Value) -> Value:
     """cayley(G, generators)
 
@@ -205,6 +223,7 @@ def cayley(G: Value, generators: Value) -> Value:
     return cayley(G, generators)
 
 
+@takes_packed
 def lift(G: Value, darts: Value) -> Value:
     """lift(G, darts)
 
@@ -219,6 +238,7 @@ def lift(G: Value, darts: Value) -> Value:
     return lift(G, darts)
 
 
+@takes_packed
 def kronecker(*factors: Value) -> Value:
     """kronecker(A, B, ...)
 

@@ -13,6 +13,7 @@ from certlang.families.kernels.progressions import first_progression, progressio
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer
+from certlang.problems.figures import Figure, Root
 from certlang.problems.verdict import Refutation
 from certlang.values import arrays
 from certlang.values.form import Form
@@ -59,6 +60,11 @@ class Progressions(WordFamily):
             tuple(points),
             hint="no point may lie midway between two others",
         )
+
+    def figure(self, objective: int) -> Figure:
+        """For even q a product of valid sets need not be valid, so the root bounds nothing."""
+        name = "the bound on the capacity" if self.has_fibres() else "the root of the size"
+        return Root(name, objective, self.length)
 
     def has_fibres(self) -> bool:
         return self.alphabet % 2 == 1

@@ -13,6 +13,7 @@ from certlang.families.kernels.neighbours import confusable_steps, first_confusa
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer
+from certlang.problems.figures import Figure, Root
 from certlang.problems.verdict import Refutation
 from certlang.values.form import Form
 from certlang.values.text import counted, show, word_text
@@ -61,6 +62,9 @@ class Shannon(WordFamily):
             tuple(points),
             hint="any two words need a coordinate in which they are at least 2 apart on the cycle",
         )
+
+    def figure(self, objective: int) -> Figure:
+        return Root("the bound on the capacity", objective, self.d)
 
     def has_fibres(self) -> bool:
         return True

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from certlang.problems.answer_type import Answer, Reading, Type
+from certlang.problems.figures import Figure
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.errors import Malformed, Span
 from certlang.values.containers import listed
@@ -104,6 +105,10 @@ class Family(ABC):
 
     def space(self) -> Space | None:
         """Where the points lie, if answers are sets of points."""
+        return None
+
+    def figure(self, objective: int) -> Figure | None:
+        """What the field quotes in place of a positive objective."""
         return None
 
     def baseline(self) -> int | None:

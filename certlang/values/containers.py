@@ -213,3 +213,8 @@ def make_dict(pairs: Iterable[tuple[Value, Value]]) -> Dict:
         each = BYTES_PER_MEMBER + footprint(keys[-1]) + footprint(values[-1])
         hold((len(found) - before) * each, "building a dict")
     return found
+
+
+def as_plain_list(value: Value) -> Value:
+    """A form that is a list, such as a template, as that list. Any other value is as it was."""
+    return make_list(members(value)) if isinstance(value, Form) and not value.is_set else value

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from certlang.problems.verdict import Refutation
 from certlang.values import arrays
 from certlang.values.columns import Fields
 from certlang.values.flattening import flatten, point_rows, require_characteristic
 from certlang.values.form import POINT_SETS, Form, Points, require_kind
+from certlang.values.refutation import Refutation
 from certlang.values.text import word_text
 from certlang.values.types import Packed, Set, Value, is_set, members
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from certlang.expanders import layout
-from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
 from certlang.values.labels import label_keys
+from certlang.values.refutation import Refutation
 from certlang.values.text import show
 from certlang.values.types import Array, Collection, Packed, Stream, Value, is_set, kind_of, members
 

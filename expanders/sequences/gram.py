@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.costs import gcd_steps, multiply_steps
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
 from certlang.values.form import Form, Kind
 from certlang.values.points import Points, point_rows
+from certlang.values.refutation import Refutation
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value, is_set, kind_of, rational
 

@@ -20,6 +20,7 @@ from certlang.expanders.sequences.schemes import (
 from certlang.families.answers import objects
 from certlang.families.matmul.brent import first_wrong_coefficient, wrong_coefficient
 from certlang.problems.family import Family, Rule, require_integer
+from certlang.problems.figures import Figure, Logarithm
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
@@ -86,6 +87,10 @@ class MatMul(Family):
         numbers = "rationals" if self.rational else "integers"
         numbers = f"elements of {self.over}" if self.over else numbers
         return f"{super().statement()} The coefficients are {numbers}."
+
+    def figure(self, objective: int) -> Figure | None:
+        volume = self.n * self.m * self.p
+        return Logarithm("the exponent", objective, volume, 3) if volume > 1 else None
 
     def coerce(self, value: Value) -> Form:
         if isinstance(value, Scheme) and value.shape == self.shape and value.field is None:

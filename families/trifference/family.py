@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from certlang.families.trifference import triples
 from certlang.families.trifference.few_words import FEW_WORDS, triples_through_zero
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer
+from certlang.problems.figures import Figure, Logarithm
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge
 from certlang.values.arrays import row_keys
@@ -63,6 +65,9 @@ class Trifference(WordFamily):
 
     def summary(self, count: int) -> str:
         return f"{counted(count, 'word')} of length {show(self.n)}, all triples tested"
+
+    def figure(self, objective: int) -> Figure:
+        return Logarithm("the rate", objective, 3, Fraction(1, self.n))
 
     def baseline(self) -> int:
         return 3

@@ -21,7 +21,7 @@ MAKERS = [
 LOW_LIMITS = {
     "expanders.base.SMALL": 2,
     "expanders.layout.BLOCK_ROWS": 3,
-    "expanders.venn._FEW_TERMS": 1,
+    "expanders.counting.venn._FEW_TERMS": 1,
     "families.rules.unions._FEW_TERMS": 1,
     "families.rules.unions._SMALL_LIST": 1,
     "families.rules.carries._SMALL_UNION": 1,

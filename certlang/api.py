@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from certlang.problems.family import Claim, Family
+from certlang.problems.origin import kept_source
 from certlang.problems.verdict import Verdict
 from certlang.prove import STOPS, as_stop, judge
 from certlang.runtime.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, Budget, Progress
@@ -50,7 +51,10 @@ def check(
     except Malformed as stop:
         return Verdict.from_stop(stop)
     if not isolated:
-        return decide(lambda: load(source, problem, member, snap, header), allowance, rules)
+        kept = kept_source(source)
+        verdict = decide(lambda: load(source, problem, member, snap, header), allowance, rules)
+        verdict.source = kept
+        return verdict
     if isinstance(source, os.PathLike):  # the worker may have started in another folder
         source = Path(source).absolute()
     settings = {"memory": memory, "member": member, "snap": snap, "header": header}

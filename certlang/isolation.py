@@ -20,16 +20,6 @@ Result = TypeVar("Result")
 FamilyFiles = tuple[tuple[str, str], ...]
 
 
-def added_families() -> FamilyFiles:
-    return tuple((each.text, each.path) for each in declared._added.values())
-
-
-def _add_families(files: FamilyFiles) -> None:
-    from certlang.families.declared.reading import Definition
-
-    declared._added.update((each.name, each) for each in (Definition(*file) for file in files))
-
-
 def job_of(
     function: Callable[[Any], Any],
     seconds: float | None,
@@ -37,9 +27,9 @@ def job_of(
     families: FamilyFiles | None = None,
 ) -> Job:
     """For `Pool.map`, which gives a `Lost` for each item that passes the caps."""
-    families = added_families() if families is None else families
+    families = declared.added() if families is None else families
     caps = hard_caps(DEFAULT_SECONDS if seconds is None else float(seconds), memory)
-    return Job(function, caps, (_add_families, families) if families else None)
+    return Job(function, caps, (declared.add_texts, families) if families else None)
 
 
 def isolated(

@@ -17,6 +17,7 @@ from certlang.cli import options
 from certlang.cli.output import UsageError, print_verdict, report_failure
 from certlang.cli.supervision import forget_steps, is_run_again, once
 from certlang.formats.files import Member, open_members
+from certlang.problems.origin import Source, kept_source
 from certlang.problems.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
 from certlang.runtime.budget import Budget, hard_caps
 from certlang.runtime.caps import impose
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--watch", action="store_true", help="check each file again when it changes"
     )
+    options.add_digits_option(parser)
     options.add_source_options(parser)
 
 
@@ -102,6 +104,10 @@ class _File:
         with Budget(self.args.budget, self.args.memory):
             return open_members(self.source, self.args.member)
 
+    @cached_property
+    def _kept(self) -> Source:
+        return kept_source(self.source)
+
     def _list(self) -> tuple[list[str], Path | bytes | None] | str:
         try:
             labels = [member.label for member in self._members]
@@ -118,8 +124,10 @@ class _File:
             read = partial(
                 load_member, member, args.problem, args.snap, filename, header=args.header
             )
+            kept = self._kept if args.json else None
             with options.budget_of(args) as budget:
                 outcome = decide(read, budget, not args.no_rules)
+            outcome.source = kept
         except Exception as error:
             outcome = error
         return self._print(label, outcome)
@@ -129,10 +137,10 @@ class _File:
         verdict = _as_verdict(outcome)
         if self.args.json:
             origin = {"file": self.name, "member": label} if label else {"file": self.name}
-            print(json.dumps(verdict.to_json() | origin, ensure_ascii=False))
+            print(json.dumps(verdict.to_json(self.args.digits) | origin, ensure_ascii=False))
         elif verdict.status != "error":
             prefix = f"{place}: " if self.is_batch or label else ""
-            print_verdict(verdict, place, self.args.explain, prefix=prefix)
+            print_verdict(verdict, place, self.args.explain, prefix=prefix, digits=self.args.digits)
         sys.stdout.flush()
         return verdict.status
 

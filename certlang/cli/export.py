@@ -13,6 +13,7 @@ from certlang.cli.prompt import add_prompt_options
 from certlang.exam.prompts import TOOL_ASSISTED, case
 from certlang.exam.scoring import TRACKS
 from certlang.exam.suite import instances
+from certlang.families import declared
 from certlang.formats.atomic import replacing
 
 _MODEL_INPUTS = ("problem", "style", "call_id", "instance_id", "system", "prompt")
@@ -25,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--track", choices=TRACKS, default=TRACKS[0])
     add_prompt_options(parser)
     many: dict[str, Any] = {"action": "append", "default": []}
-    parser.add_argument("--suite", choices=("exam", "olympiad", "extras", "user"), **many)
+    parser.add_argument("--suite", choices=("exam", *declared.SUITES, "user"), **many)
     parser.add_argument("--problem", help="a problem by name; may be repeated", **many)
     parser.add_argument("--pattern", help="a regular expression for the ids in a suite", **many)
     parser.add_argument("--tag", help="a tag that each problem of a suite must have", **many)

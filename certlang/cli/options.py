@@ -13,6 +13,7 @@ from pathlib import Path
 
 from certlang.cli.output import UsageError, progress_line
 from certlang.problems.family import Family
+from certlang.problems.verdict import DIGITS, MOST_DIGITS
 from certlang.runtime.budget import DEFAULT_MEMORY, DEFAULT_SECONDS, Budget
 from certlang.values.form import Form
 
@@ -63,6 +64,16 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     )
     add_families_option(parser)
     add_budget_options(parser)
+
+
+def add_digits_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--digits",
+        type=_digits,
+        default=DIGITS,
+        metavar="COUNT",
+        help="the certified digits of an objective that is no integer (default: %(default)s)",
+    )
 
 
 def add_output_option(parser: argparse.ArgumentParser) -> None:
@@ -163,6 +174,12 @@ def _bytes(text: str) -> int:
     if not match[2] and not match[3] and float(match[1]) < 1 << 16:
         raise argparse.ArgumentTypeError(f"{text!r} needs a unit, as in {text}M or {text}G")
     return int(float(match[1]) * 1024 ** " kmgt".index((match[2] or " ").lower()))
+
+
+def _digits(text: str) -> int:
+    if (count := positive_count(text)) > MOST_DIGITS:
+        raise argparse.ArgumentTypeError(f"at most {MOST_DIGITS:,} digits are printed")
+    return count
 
 
 def positive_count(text: str) -> int:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Any, TextIO
 
-from certlang.problems.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
+from certlang.problems.verdict import BUG_EXIT_CODE, DIGITS, EXIT_CODES, Verdict
 from certlang.runtime.budget import Progress
 from certlang.runtime.processes import WorkerDied
 
@@ -37,12 +37,13 @@ def print_verdict(
     explain: bool = False,
     stream: TextIO | None = None,
     prefix: str = "",
+    digits: int = DIGITS,
 ) -> int:
     """Print a verdict for a person, and give its exit code."""
     from certlang.render import verdict_text
 
     stream = stream or sys.stdout
-    print(prefix + verdict_text(verdict, filename, explain, in_colour(stream)), file=stream)
+    print(prefix + verdict_text(verdict, filename, explain, in_colour(stream), digits), file=stream)
     return EXIT_CODES[verdict.status]
 
 

@@ -6,7 +6,13 @@ import argparse
 from pathlib import Path
 
 from certlang.api import decide
-from certlang.cli.options import add_source_options, budget_of, load_families, source_of
+from certlang.cli.options import (
+    add_digits_option,
+    add_source_options,
+    budget_of,
+    load_families,
+    source_of,
+)
 from certlang.cli.output import UsageError, print_verdict
 from certlang.formats.atomic import replacing
 from certlang.pictures import FORMATS, picture
@@ -19,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="PATH", required=True, type=Path, help="an .svg or .png file"
     )
+    add_digits_option(parser)
     add_source_options(parser)
 
 
@@ -33,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         verdict = decide(
             lambda: load(source, args.problem, args.member, args.snap, args.header), budget
         )
-    status = print_verdict(verdict, args.file)
+    status = print_verdict(verdict, args.file, digits=args.digits)
     if verdict.status == "malformed" or (verdict.status == "undecided" and verdict.form is None):
         return status
     image = picture(verdict, suffix)

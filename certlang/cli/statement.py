@@ -1,10 +1,11 @@
-"""Print the statement of a problem from a family file, its variations, or its solution."""
+"""Print the statement of a problem. One from a family file also has variations and a solution."""
 
 from __future__ import annotations
 
 import argparse
 import json
 import textwrap
+from typing import Any
 
 from certlang.cli.options import (
     add_budget_options,
@@ -14,9 +15,8 @@ from certlang.cli.options import (
     positive_count,
 )
 from certlang.cli.output import UsageError
-from certlang.families import BUILT_IN, declared
+from certlang.families import declared
 from certlang.families.declared.export import as_json, latex_document
-from certlang.families.declared.family import DeclaredFamily
 from certlang.request import request
 
 _WIDTH = 88
@@ -62,24 +62,27 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _instances(text: str, args: argparse.Namespace) -> list[DeclaredFamily]:
+def _instances(text: str, args: argparse.Namespace) -> list[Any]:
     asked = request(text)
-    if asked.name in BUILT_IN:
-        raise UsageError(f"{asked.name} has no family file; `certlang prompt` states its problems")
+    if declared.definition(asked.name) is None:
+        if args.ladder or args.variations or args.latex or args.json or args.solution:
+            asked.problem()
+            raise UsageError(f"{asked.name} has no family file, so only its statement is printed")
+        return [asked.problem()]
     if asked.params and (args.ladder or args.variations):
         raise UsageError("--variations and --ladder choose the parameters: give the bare name")
     found = []
     if args.ladder and not (found := declared.ladder(asked.name)):
         raise UsageError(f"{asked.name} has no ladder")
-    if not asked.params and not args.ladder and declared.definition(asked.name):
+    if not asked.params and not args.ladder:
         found = declared.variations(asked.name, args.variations or 1, args.seed)
-    return found or [asked.problem()]  # type: ignore[list-item]
+    return found or [asked.problem()]
 
 
-def _described(problem: DeclaredFamily, solution: bool) -> str:
+def _described(problem: Any, solution: bool) -> str:
     paragraphs = problem.statement().split("\n\n")
     paragraphs.append(f"Answer: {problem.answer_type.describe()}.")
-    if problem.definition.source:
+    if declared.definition(problem.name) and problem.definition.source:
         paragraphs.append(f"Source: {problem.definition.source}")
     lines = [str(problem)]
     for paragraph in paragraphs:

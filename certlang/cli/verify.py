@@ -76,4 +76,5 @@ def _by_family(args: argparse.Namespace, answer: Any) -> dict[str, Any]:
     if verdict.code in ("unknown-family", "family-fault", "infinite-objective"):
         raise UsageError("; ".join(filter(None, (verdict.message, verdict.hint))))
     objective = jsonable(verdict.objective)
-    return {"valid": verdict.valid, "objective": objective, "message": verdict.message}
+    report = {"valid": verdict.valid, "objective": objective, "message": verdict.message}
+    return report | {"approximate": True} if verdict.approximate else report

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from certlang.families import declared
-from certlang.isolation import added_families, job_of
+from certlang.isolation import job_of
 from certlang.models.cluster import DaskWorkers, map_items
 from certlang.models.results import Options, result_of, unnamed_failure
 from certlang.models.stored import Line, Row, row_text
@@ -30,7 +30,7 @@ def grade_lines(
     lines: Sequence[Line], options: Options, jobs: int | None = None, scheduler: str | None = None
 ) -> Iterator[Result]:
     """In the order of the lines, with a progress bar on a terminal."""
-    options = options._replace(families=added_families())
+    options = options._replace(families=declared.added())
     if scheduler:
         results = _on_a_cluster(lines, options, scheduler)
     else:

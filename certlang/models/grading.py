@@ -83,6 +83,7 @@ def grade_in_full(
         verdict = decide(read, make_budget(budget, memory))
     except Malformed as stop:
         verdict = Verdict.from_stop(stop)
+    verdict.source = found.text if found else None
     return Graded(verdict, found, claim and claim.answer, claim is not None)
 
 

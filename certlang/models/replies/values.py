@@ -34,7 +34,7 @@ def claim_of(found: Found, problem: Family) -> Claim:
     if problem.name not in BUILT_IN:
         from certlang.families.declared.family import Written
 
-        return Claim(problem, Written(value))
+        return Claim(problem, Written(value, tolerant=True))
     return compact_claim(problem, value) if isinstance(value, dict) else Claim(problem, value)
 
 

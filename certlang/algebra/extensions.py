@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import json
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from certlang.algebra.fields import Field, field
+from certlang.algebra.elements import Field
+from certlang.algebra.library import flint, product_steps
 from certlang.algebra.modular import (
     Residues,
     broadcast_size,
@@ -18,7 +18,6 @@ from certlang.algebra.modular import (
     to_digits,
     widened,
 )
-from certlang.algebra.primes import factor
 from certlang.runtime.budget import STEPS_PER_SECOND, charge, hold, off_the_clock, reserve
 from certlang.runtime.errors import Malformed, Undecided
 from certlang.values.text import show
@@ -42,10 +41,9 @@ def extension_field(prime: int, degree: int, modulus: tuple[int, ...] | None) ->
         built = PolynomialField(prime, _conway(prime, degree, name), is_default=True)
     else:
         modulus = tuple(coefficient % prime for coefficient in modulus)
-        if modulus == _shipped(prime, degree):
-            return field(prime**degree)
-        built = PolynomialField(prime, modulus, is_default=False)
-        if not built.is_irreducible():  # hypothesis
+        is_default = modulus == _shipped(prime, degree)
+        built = PolynomialField(prime, modulus, is_default)
+        if not is_default and not built.is_irreducible():  # hypothesis
             raise Malformed(
                 "bad-modulus",
                 f"the modulus {show(list(modulus))} has a factor over GF({show(prime)}), "
@@ -57,6 +55,8 @@ def extension_field(prime: int, degree: int, modulus: tuple[int, ...] | None) ->
 
 @cache
 def _conway_table() -> dict[str, list[int]]:
+    import json
+
     return json.loads(CONWAY_FILE.read_bytes())
 
 
@@ -86,7 +86,10 @@ def _conway(prime: int, degree: int, name: str) -> tuple[int, ...]:
 
 
 class PolynomialField(Field):
-    """Computes with coefficients. Until `is_irreducible` says so, it is only a ring."""
+    """Computes with coefficients: on arrays by NumPy, and on single elements by FLINT.
+
+    Until `is_irreducible` says so, it is only a ring.
+    """
 
     def __init__(self, prime: int, modulus: tuple[int, ...], is_default: bool) -> None:
         super().__init__(prime, modulus, is_default)
@@ -97,18 +100,34 @@ class PolynomialField(Field):
             shifted = np.concatenate(([0], rows[-1][:-1]))
             rows.append(scalars.add(shifted, scalars.multiply(lower, rows[-1][-1])))
         self._powers_of_x = np.array(rows)  # up to x^(2k-2), reduced
+        self._product_steps = 1000 + 4 * product_steps(self.degree * (2 * prime.bit_length() + 12))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PolynomialField, (self.characteristic, self.modulus, self._given_modulus is None)
+
+    def _flint_modulus(self) -> Any:
+        return flint().fmpz_mod_poly_ctx(self.characteristic)(list(self.modulus))
 
     def is_irreducible(self) -> bool:
-        """Rabin's test: x^(p^k) = x, and x^(p^(k/r)) - x is a unit for each prime r of k."""
-        x = prime = self.characteristic
-        conjugates = [x]
-        for _ in range(self.degree):
-            conjugates.append(self.to_power(conjugates[-1], prime))
-        # The first condition makes the ring a product of subfields of GF(p^k).
-        return conjugates[-1] == x and all(
-            self.to_power(self.minus(conjugates[self.degree // r], x), self.order - 1) == 1
-            for r in factor(self.degree)
+        charge(200_000 + 4 * self.order.bit_length() * self._product_steps, _WHAT)
+        return bool(self._flint_modulus().is_irreducible())
+
+    @cached_property
+    def _flint_field(self) -> Any:
+        kind = "FQ_NMOD" if self.characteristic < 1 << 62 else "FQ"
+        return flint().fq_default_ctx(
+            modulus=self._flint_modulus(), fq_type=kind, check_prime=False, check_modulus=False
         )
+
+    def _to_flint(self, number: int) -> Any:
+        charge(6000 + 600 * self.degree + self._product_steps, "field arithmetic")
+        return self._flint_field(self.digits_of(int(number)))
+
+    def _from_flint(self, element: Any) -> int:
+        number = 0
+        for digit in reversed(element.to_list()):
+            number = number * self.characteristic + int(digit)
+        return number
 
     def _numbers(self, coefficients: Array) -> Array:
         return from_digits(coefficients, self.characteristic)
@@ -146,13 +165,17 @@ class PolynomialField(Field):
         return self._numbers(product.reshape(*left.shape[:-1], width, degree))
 
     def plus(self, left: int, right: int) -> int:
-        return int(self.add(left, right))
+        if self.characteristic == 2:
+            return left ^ right
+        return self._from_flint(self._to_flint(left) + self._to_flint(right))
 
     def times(self, left: int, right: int) -> int:
-        return int(self.multiply(left, right))
+        return self._from_flint(self._to_flint(left) * self._to_flint(right))
 
     def to_power(self, number: int, exponent: int) -> int:
-        return int(self.power(number, exponent))
+        exponent = self.reduced_exponent(exponent, has_zero=not number)
+        charge(2 * exponent.bit_length() * self._product_steps, "field arithmetic")
+        return self._from_flint(self._to_flint(number) ** exponent) if exponent else 1
 
 
 class TableField(PolynomialField):
@@ -187,6 +210,9 @@ class TableField(PolynomialField):
         self._tables = self._exp, self._log, self._zech
         self._views = self._exp.data, self._log.data, self._zech.data  # index to Python's integers
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _with_tables, super().__reduce__()[1]
+
     def _sum(self, tables: tuple[Any, Any, Any], left: Any, right: Any) -> Any:
         exp, log, zech = tables
         start = log[left]
@@ -220,3 +246,7 @@ class TableField(PolynomialField):
         exponent = self.reduced_exponent(exponent, has_zero=not number)
         exp, log, _ = self._views
         return exp[log[number] * exponent % (self.order - 1)] if number or not exponent else 0
+
+
+def _with_tables(prime: int, modulus: tuple[int, ...], is_default: bool) -> TableField:
+    return TableField(PolynomialField(prime, modulus, is_default))

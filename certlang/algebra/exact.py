@@ -61,7 +61,7 @@ def _integer_matrix(rows: Matrix) -> tuple[Any, list[int]]:
     size = max(x.bit_length() for row, _ in scaled for x in row)
     steps = min(height, width)
     minor = steps * (size + steps.bit_length())
-    each = 400 + size + steps * (5 + product_steps(minor) // 3)
+    each = 400 + size + steps * (5 + minor // 40) + min(steps, 12) * product_steps(minor) // 3
     charge(5000 + height * width * each, _WHAT)
     reserve(height * width * (64 + minor // 4), _WHAT)
     return flint().fmpz_mat([row for row, _ in scaled]), [common for _, common in scaled]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from certlang.algebra import roots
 from certlang.algebra.convolution import polynomial_product
 from certlang.algebra.elementary import sqrt
 from certlang.algebra.exact import multiply_add, without_denominators
-from certlang.algebra.intervals import Ball
+from certlang.algebra.intervals import Ball, Precision, scaled
 from certlang.algebra.library import flint
 from certlang.algebra.reals import Real
 from certlang.algebra.roots import Polynomial, Stretch
@@ -21,7 +21,8 @@ from certlang.values.types import Value
 
 _WHAT = "finding the maximum of a polynomial"
 _SAMPLES_PER_DEGREE = 8
-_PRUNING_BITS = 16
+_HALVINGS = 6  # of the cells that are left, before their roots are isolated, which costs far more
+_PRUNING_BITS = 32
 
 
 def interval_maximum(coefficients: Sequence[int | Fraction], low: Value, high: Value) -> Value:
@@ -58,7 +59,6 @@ def _maximum(p: Polynomial, denominator: int) -> Value:
         return multiply_add(int(max(p(0), p(1))), Fraction(1, denominator), 0)
     found = Maximum(p, denominator)
     found.narrow(_PRUNING_BITS)
-    found.narrow(4 * _PRUNING_BITS)
     if found.stretches:
         return Real("maximum", detail=found, nature="algebraic").settled()
     return multiply_add(int(found.best.p), Fraction(1, int(found.best.q) * denominator), 0)
@@ -73,15 +73,15 @@ class Maximum:
     def __init__(self, p: Polynomial, denominator: int) -> None:
         self.p, self.denominator = p, denominator
         self.slope = roots.squarefree_part(p.derivative())
-        self.stretches: list[Stretch] = []
-        for run in self._promising_runs():
-            self.stretches += roots.isolated_roots(self.slope, run)
+        self.spread, runs = self._promising_runs()
+        self.best = max(roots.value_at(p, end) for run in runs for end in run)
+        self.stretches = [s for run in runs for s in roots.isolated_roots(self.slope, run)]
 
     def __reduce__(self) -> tuple[Value, ...]:
         return _restored, (list(map(int, self.p.coeffs())), self.denominator)
 
-    def _promising_runs(self) -> Iterator[Stretch]:
-        """Sets `best` and `spread`, and gives the parts of 0..1 where the maximum may lie.
+    def _promising_runs(self) -> tuple[Value, list[Stretch]]:
+        """A bound on R, and the parts of 0..1, ends included, where the maximum may lie.
 
         With x = sin(t/2)^2, p is a trigonometric polynomial of degree n in t. Its values span some
         R, so by Bernstein's inequality its second derivative is at most n^2 R / 2. The m + 1
@@ -89,18 +89,34 @@ class Maximum:
         """
         n = self.p.degree()
         m = 1 << (_SAMPLES_PER_DEGREE * n).bit_length()
-        charge(4000 * m, _WHAT)
-        reserve(m * (200 + self.p.height_bits() // 4 + n * m.bit_length()), _WHAT)
-        half = [Fraction(2 * j * j, m * m) for j in range(m // 2)]
-        points = [*half, Fraction(1, 2), *(1 - x for x in reversed(half))]
-        values = [roots.value_at(self.p, x) for x in points]
-        self.best = max(values)
-        self.spread = (self.best - min(values)) * m * m / (m * m - 2 * n * n)  # at least R
-        least = self.best - self.spread * n * n / (m * m)
-        for is_promising, run in groupby(range(m), lambda j: max(values[j : j + 2]) >= least):
-            if is_promising:
-                cells = list(run)
-                yield Stretch(points[cells[0]], points[cells[-1] + 1])
+        shift = 2 * n + 32  # R is over 4^-n
+        values = self._sampled(range(m + 1), m, shift)
+        seen = max(values.values()) + 2 - min(values.values())
+        spread = seen * m * m // (m * m - 2 * n * n) + 1
+        cells: Iterable[int] = range(m)
+        for halvings_left in reversed(range(_HALVINGS + 1)):
+            least = max(values.values()) - spread * n * n // (m * m) - 3
+            cells = [j for j in cells if max(values[j], values[j + 1]) >= least]
+            if halvings_left:
+                m, cells = 2 * m, [2 * j + i for j in cells for i in (0, 1)]
+                values = self._sampled({j + i for j in cells for i in (0, 1)}, m, shift)
+        runs = []
+        for _, run in groupby(enumerate(cells), lambda pair: pair[1] - pair[0]):
+            adjoining = [j for _, j in run]
+            runs.append(Stretch(_sample(adjoining[0], m), _sample(adjoining[-1] + 1, m)))
+        return flint().fmpq(spread, 1 << shift), runs
+
+    def _sampled(self, places: Collection[int], m: int, shift: int) -> dict[int, int]:
+        """For each sample, an integer that is at most 2 below the value times 2^shift."""
+        precision = self.p.height_bits() + shift + 2 * len(self.p).bit_length() + 32
+        charge(len(places) * (8000 + len(self.p) * (60 + precision // 20)), _WHAT)
+        reserve(len(places) * (200 + precision // 7), _WHAT)
+        with Precision(precision):
+            p, points = flint().arb_poly(self.p), (_sample(j, m) for j in places)
+            balls = (p(flint().arb(x.numerator) / x.denominator) for x in points)
+            found = [scaled(ball, shift) for ball in balls]
+        assert all(high - low <= 2 for low, high in found)
+        return {j: low for j, (low, _) in zip(places, found, strict=True)}
 
     def narrow(self, precision: int) -> Value:
         """Drop the stretches that are beaten, and give an upper bound on p.
@@ -134,6 +150,11 @@ class Maximum:
         n, size = self.p.degree(), self.p.derivative().height_bits()
         top = n * (size + 1) + self.p.height_bits() + (n + 1).bit_length()
         return top, n * size + self.denominator.bit_length(), self.slope.degree()
+
+
+def _sample(j: int, m: int) -> Fraction:
+    """Point j of 0..m. The points crowd towards the ends of 0..1, as Chebyshev's do."""
+    return Fraction(2 * j * j if 2 * j <= m else m * m - 2 * (m - j) ** 2, m * m)
 
 
 def _restored(coefficients: list[int], denominator: int) -> Maximum:

@@ -19,7 +19,7 @@ from certlang.runtime.costs import bits, divide_steps, fraction_steps, gcd_steps
 from certlang.values.text import number_text, printing_steps
 from certlang.values.types import Value, rational
 
-__all__ = ["Surd", "collected", "sign", "sqrt", "surd", "surd_root"]
+__all__ = ["Surd", "collected", "sign", "surd", "surd_root"]
 
 _WHAT = "arithmetic with square roots"
 _OPERATION_STEPS = 5000
@@ -191,12 +191,6 @@ def collected(values: Iterable[int | Fraction | Surd]) -> list[Value]:
             found.append(_over(numerators, common))
             numerators, common = {}, 1
     return found
-
-
-def sqrt(value: Value) -> Value:
-    from certlang.algebra.elementary import sqrt
-
-    return sqrt(value)
 
 
 def surd_root(value: Value) -> Value:

@@ -33,15 +33,17 @@ TOPICS = {
     "groups": "cyclic group semidirect",
     "forms": "arrangements cayley concatenate diagonals gram kronecker lift numerals orbit "
     "paraboloid quadric reed_solomon signs span template union",
+    "triples": "unseparated_triple",
     "search": "greedy",
     "formulas": "identical",
 }
 _TOPIC_OF = {name: topic for topic, listed in TOPICS.items() for name in listed.split()}
+_TOPIC_OF["_refuse"] = "refusals"
 _CONSTANTS = frozenset({"pi"})
 
 
 def names() -> list[str]:
-    return list(_TOPIC_OF)
+    return [name for name in _TOPIC_OF if not name.startswith("_")]
 
 
 def lookup(name: str) -> Value:

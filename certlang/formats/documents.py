@@ -139,9 +139,19 @@ def _records_as_rows(rows: Rows) -> None:
         message = f"the file holds a list of {counted(len(records), 'answer')}, and not one answer"
         raise ambiguous(message, "put one in a file, or give the list to `certlang grade`")
     names: tuple[str, ...]
-    for names in (("x", "y"), ("source", "target"), ("from", "to"), ("u", "v", "w"), ("u", "v")):
+    for names in (
+        ("x", "y", "r"),
+        ("x", "y", "radius"),
+        ("x", "y"),
+        ("source", "target"),
+        ("from", "to"),
+        ("u", "v", "w"),
+        ("u", "v"),
+    ):
         if set(names) <= set(records[0]) and "z" not in records[0]:
-            break
+            is_disc = names[0] == "x" and len(names) == 3
+            if not is_disc or not isinstance(rows.reading.answer, PointSet):
+                break
     else:
         names = tuple(sorted(records[0], key=lambda name: (len(name), name)))
         lists = tuple(name for name in names if type(records[0][name]) is list)

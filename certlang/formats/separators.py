@@ -25,11 +25,16 @@ def unquoted(text: str, reading: Reading) -> str:
 
     def bare(found: re.Match[str]) -> str:
         cell = found[0][1:-1].strip()
+        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+        is_row = before in "\n" and after in "\n"
+        if (
+            is_row and not cell and text[: found.start()].strip()
+        ):  # as pandas writes a missing value
+            raise Malformed("empty-cell", f"line {line_at(text, found.start())}: the cell is empty")
         if not _HAS_SEPARATOR.search(cell) or _is_formula(cell):
             return cell
-        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
         is_number = re.fullmatch(_WITH_COMMA, cell) or _THOUSANDS.fullmatch(cell)
-        if before in "\n" and after in "\n" and not is_number:
+        if is_row and not is_number:
             return cell
         if re.search("[A-Za-z]{2}", cell):
             return re.sub(r"[,;]", "", cell) if not reading.has_labels else quote(cell, safe="")

@@ -8,8 +8,18 @@ from itertools import compress
 import numpy as np
 
 from certlang.families.answers.objects import Colouring, Graph, Words
+from certlang.formats.headings import (
+    NUMBERED_NAME,
+    WORD_COLUMNS,
+    are_column_names,
+    is_mostly_text,
+    is_numeric,
+    loose_cells,
+    resembles_data,
+    usual_order,
+)
 from certlang.formats.notations import counts_up
-from certlang.formats.reading import NOT_FINITE, NUMBER, Reading
+from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows
 from certlang.formats.separators import may_mark_thousands, unquoted, with_decimal_points
 from certlang.runtime.budget import charge, hold, reserve
@@ -18,23 +28,8 @@ from certlang.values.text import cut, show
 from certlang.values.types import Array, Value
 
 _MOST_HEADING_LINES = 20
-_SIGNS = re.compile(r"[-+]+")
-MISSING = re.compile(r"n/?a|null|none|#.*", re.IGNORECASE)
-_WORD_COLUMNS = {"word", "words", "code", "codeword", "point", "points", "vector", "cap", "bits"}
-_WORD_COLUMNS |= {
-    "colour",
-    "color",
-    "colours",
-    "colors",
-    "class",
-    "block",
-    "blocks",
-    "value",
-    "sign",
-}
-_SECOND_COLUMNS = _WORD_COLUMNS | {"target", "to", "dst", "v"}
+_SECOND_COLUMNS = WORD_COLUMNS | {"target", "to", "dst", "v"}
 _REMARK_COLUMNS = {"norm", "norm2", "weight", "type", "orbit", "score"}
-_NUMBERED_NAME = re.compile(r"[a-z]+[0-9]+")
 _STATEMENT = re.compile(r"\s*+[A-Za-z]++(?:\([0-9, ]*+\))? *+[<>]?= *+[0-9]{1,7}+\s*+")
 _ROW_LABEL = re.compile(
     r"[ \t]*+(?:[A-Za-z]++[ _]?)?([0-9]++)(?: ?[:=]|\) |\.(?= [\[({]| [^.]*+$))(.*)"
@@ -47,11 +42,6 @@ _SHAPES = bytes(
     for byte in range(256)
 )
 _EMPTY = "\0"  # stands for an empty cell once cells are parted by spaces
-
-
-def is_numeric(cell: str) -> bool:
-    cell = cell.replace("\N{MINUS SIGN}", "-")
-    return bool(NUMBER.fullmatch(cell) or _SIGNS.fullmatch(cell) or NOT_FINITE.fullmatch(cell))
 
 
 class Table(Rows):
@@ -161,7 +151,7 @@ class Table(Rows):
     def _take_first_line(self) -> list[tuple[int, str]]:
         """The caller says that there is a header. It may stand below titles."""
         heading = self._take_heading()
-        if heading and not (len(self) > 1 and self._numbers_columns(_loose_cells(self.items[0]))):
+        if heading and not (len(self) > 1 and self._numbers_columns(loose_cells(self.items[0]))):
             return heading
         if len(self) == 1:
             raise Malformed("empty-file", "the file holds a header, but no data")
@@ -171,17 +161,17 @@ class Table(Rows):
 
     def _take_heading(self) -> list[tuple[int, str]]:
         """Remove the titles and column names above the first row of numbers."""
-        rows = [_loose_cells(line) for line in self.items[: _MOST_HEADING_LINES + 1]]
-        start = next((i for i, row in enumerate(rows) if not _is_mostly_text(row)), None)
+        rows = [loose_cells(line) for line in self.items[: _MOST_HEADING_LINES + 1]]
+        start = next((i for i, row in enumerate(rows) if not is_mostly_text(row)), None)
         are_words = isinstance(self.reading.answer, (Words, Colouring)) or self.reading.has_labels
         if start is None:
-            if len(rows) == 1 and rows[0][-1].lower() in _WORD_COLUMNS:
+            if len(rows) == 1 and are_column_names([cell.lower() for cell in rows[0]]):
                 raise Malformed("empty-file", "the file holds a header, but no data")
-            if len(rows) == 1 or "".join(rows[0]).lower() not in _WORD_COLUMNS:
+            if len(rows) == 1 or "".join(rows[0]).lower() not in WORD_COLUMNS:
                 return []
             start = 1
         # A damaged first row must not pass for a title.
-        while start and any(_resembles_data(row, rows[start], are_words) for row in rows[:start]):
+        while start and any(resembles_data(row, rows[start], are_words) for row in rows[:start]):
             start -= 1
         if start == 0 and re.match(r"([,;\t])0(\1[0-9]+)*\s*$", self.items[0]) and len(self) > 1:
             start = int(rows[0] == list(map(str, range(len(rows[0])))))  # as pandas writes
@@ -240,7 +230,7 @@ class Table(Rows):
             names = [name.strip().lower() for name in names]
             while len(names) > width and not names[-1]:
                 names.pop()
-            if len(names) == width - 1 > 1 and all(map(_NUMBERED_NAME.fullmatch, names)):
+            if len(names) == width - 1 > 1 and all(map(NUMBERED_NAME.fullmatch, names)):
                 names.insert(0, "")  # as R writes
             if len(names) == width:
                 self.header = names
@@ -259,6 +249,10 @@ class Table(Rows):
             dropped = [column for column in suspects if self._is_not_data(column)]
             if len(dropped) < width:
                 self.keep_columns([column for column in range(width) if column not in dropped])
+        order = usual_order(self.header)
+        if order != sorted(order) and all(len(row) == len(order) for row in self.cells()):
+            self.keep_columns(order)
+            self.reading.note(f"read the columns in the order {cut(', '.join(self.header))}")
 
     def _is_not_data(self, column: int) -> bool:
         """Whether a named column only numbers the rows, or holds remarks."""
@@ -326,30 +320,6 @@ class Table(Rows):
             except ValueError:
                 pass  # the general way finds the line at fault
         return super().grid()
-
-
-def _loose_cells(line: str) -> list[str]:
-    cells = re.findall(r"[^\s,;\[\]{}]+", line[:10_000])
-    return [cell if is_numeric(cell) else cell.strip("():") or cell for cell in cells] or [line]
-
-
-def _is_mostly_text(cells: list[str]) -> bool:
-    numeric = sum(is_numeric(cell) for cell in cells)
-    return not is_numeric(cells[0]) and not cells[0][0].isdigit() and 2 * numeric < len(cells)
-
-
-def _resembles_data(cells: list[str], row: list[str], are_words: bool) -> bool:
-    """Whether a line of text could be a row like `row`, or a damaged one."""
-    if all(MISSING.fullmatch(cell) for cell in cells):
-        return True
-    if len(cells) != len(row):
-        return False
-    if len(cells) > 1:
-        return any(map(is_numeric, cells)) or len(set(cells)) == 1
-    if cells[0].isalpha() and not are_words:
-        return False
-    has_same_length = len(cells[0]) == len(row[0]) and cells[0].lower() not in _WORD_COLUMNS
-    return (has_same_length and len(row[0]) > 1) or sum(map(str.isdigit, cells[0])) > 1
 
 
 def _without_brackets(text: str) -> str:

@@ -43,6 +43,8 @@ class Reading:
         return Malformed(code, f"{self.place} must be {wanted}, but {found}")
 
     def wrong_type(self, wanted: str, value: Value) -> Malformed:
+        if isinstance(value, (float, Decimal)) and not Decimal(value).is_finite():
+            return self.mismatch("wrong-type", wanted, f"is {Decimal(value)}, which is not finite")
         kind = "a decimal" if isinstance(value, (float, Decimal)) else kind_of(value)
         found = kind if value is None or callable(value) else f"{kind}, {show(value, 40)}"
         return self.mismatch("wrong-type", wanted, f"is {found}")

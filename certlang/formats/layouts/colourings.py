@@ -6,10 +6,11 @@ import re
 
 import numpy as np
 
+from certlang.formats.headings import is_numeric
 from certlang.formats.notations import text_after, uncommented
 from certlang.formats.reading import NOT_FINITE, Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
-from certlang.formats.table import Table, is_numeric
+from certlang.formats.table import Table
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values.text import counted, show

@@ -7,6 +7,7 @@ import re
 import numpy as np
 
 from certlang.formats.documents import json_rows, text_rows
+from certlang.formats.headings import EDGE_HEADERS, is_numeric
 from certlang.formats.layouts.graph_standards import dimacs, graph6, graph6_lines, markup
 from certlang.formats.layouts.labels import labelled
 from certlang.formats.layouts.neighbours import (
@@ -18,7 +19,7 @@ from certlang.formats.layouts.neighbours import (
 from certlang.formats.notations import text_after, uncommented
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
-from certlang.formats.table import Table, is_numeric
+from certlang.formats.table import Table
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.text import counted, show
@@ -28,7 +29,6 @@ _LINK = re.compile(r"(?<=[0-9])(?:-| ?(?:--|<->) ?)(?=[0-9])")
 _TITLES = re.compile(r"(?:[^:\n]*+\n){0,20}?(?=[ \t]*+[^\s:]++[ \t]*+:[ \t]*+\[?[0-9])")
 _EMPTY_LABEL = re.compile(r",\s*+(?:None|\{(?:'weight': 1(?:\.0)?)?\})(?=\s*+[)\]])")
 _COUNT_KEYS = ("nodes", "vertices", "n", "order", "num_nodes", "num_vertices")
-_HEADERS = ("source target", "src dst", "from to", "u v", "node1 node2", "vertex1 vertex2")
 
 
 def read_text(text: str, key: str | None, reading: Reading) -> Value | None:
@@ -144,7 +144,7 @@ def _take_names(table: Table) -> None:
         return
     if not {cell for row in table.cells()[1:] for cell in row}.isdisjoint(first):
         return
-    if " ".join(first).lower() not in _HEADERS:
+    if " ".join(first).lower() not in EDGE_HEADERS:
         message = f"{table.where(0)} may be a header, or an edge that meets no other"
         raise ambiguous(message, "name the columns source and target, or put # before the line")
     table.reading.note(f"{table.where(0)} was taken as a header: {show(' '.join(first))}")

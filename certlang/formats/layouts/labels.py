@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
+from certlang.formats.headings import MISSING, is_numeric
 from certlang.formats.rows import Rows
-from certlang.formats.table import MISSING, is_numeric
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.text import show

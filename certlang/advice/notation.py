@@ -18,7 +18,9 @@ def _range_in_set(reading: Reading) -> Iterator[str]:
 
 
 def _words_in_one(reading: Reading) -> Iterator[str]:
-    if reading.verdict.code == "bad-digit" and 'holds " "' in reading.verdict.message:
+    texts = (node.value for node in reading.nodes if isinstance(node, tree.Constant))
+    has_spaces = any(isinstance(text, str) and " " in text for text in texts)
+    if reading.verdict.code == "bad-digit" and has_spaces and not reading.calls("words"):
         yield 'for several words in one text, write `words("...")`'
 
 

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from certlang.advice.reading import Reading, called, operator_of
 from certlang.algebra.primes import prime_power
 from certlang.expanders.base import shape
-from certlang.families.answers.objects import IntegerSet, PointSet, Vectors
+from certlang.families.answers.objects import PointSet, Squares, Vectors
 from certlang.families.words import padding_hint
 from certlang.syntax import tree
 from certlang.syntax.tree import Node
+from certlang.values.packed import unpacked
 from certlang.values.points import as_form
 from certlang.values.text import show
+from certlang.values.types import Value, is_set
 
 
 def _range_as_member(reading: Reading) -> Iterator[str]:
     """Ranges in a display are right as rows or blocks, but are no integers."""
-    wants_integers = (
-        isinstance(reading.answer_type, IntegerSet) or "is a range" in reading.verdict.message
-    )
-    for node in reading.nodes if wants_integers else ():
+    takes_ranges = reading.answer_type is not None and not isinstance(reading.answer_type, PointSet)
+    for node in () if takes_ranges and reading.verdict.family else reading.nodes:
         for item in node.items if isinstance(node, tree.Display) else ():
             if operator_of(item) == "..":
                 spread = f"*{reading.source(item)}"
@@ -29,7 +28,7 @@ def _range_as_member(reading: Reading) -> Iterator[str]:
 
 
 def _unpacked_number(reading: Reading) -> Iterator[str]:
-    if "expected a collection" in reading.verdict.message:
+    if reading.verdict.code == "wrong-type":
         match reading.around():
             case [tree.Display(_, names) as found, tree.For(target, over), *_] if found is target:
                 source = f"({reading.source(over)})" if operator_of(over) else reading.source(over)
@@ -37,29 +36,43 @@ def _unpacked_number(reading: Reading) -> Iterator[str]:
 
 
 def _wrong_brackets(reading: Reading) -> Iterator[str]:
-    message = reading.verdict.message
     for orbit in reading.calls("orbit"):
         seed = reading.meaning(orbit.arguments[0])
-        is_flat = isinstance(seed, tree.Display) and seed.kind == "tuple" and _length(reading) == 1
-        if is_flat or "of seeds, but found a string" in message:
+        is_tuple = isinstance(seed, tree.Display) and seed.kind == "tuple"
+        if _is_text(seed) or (is_tuple and _length(reading) == 1):
             source = reading.source(orbit.arguments[0])
             yield f"`orbit` takes a collection of seeds: for one seed, write `[{source}]`"
-    if "found a dict" in message:
+    if reading.verdict.code != "wrong-type":
+        return
+    if any(reading.source(node) == "{}" for node in reading.nodes):
         yield "`{}` is a dict: the empty set is `set()`"
-    if "of points, but found a string" in message:
+    if reading.verdict.family is None:
+        return
+    value = unpacked(reading.value)
+    if isinstance(reading.answer_type, PointSet) and isinstance(value, str):
         yield 'for the words of a text, write `words("...")`'
-    if message.startswith("expected a point") and message.endswith("is a set"):
+    if isinstance(reading.answer_type, PointSet) and is_set(_first(value)):
         yield "the coordinates of a point have an order: put them in round brackets"
-    if message.startswith("expected a row of a square"):
+    if isinstance(reading.answer_type, Squares) and _first(_first(_first(value))) is None:
         yield "the answer is a list of squares: put a single one in brackets too"
 
 
+def _is_text(node: Node) -> bool:
+    return isinstance(node, tree.Constant) and isinstance(node.value, str)
+
+
+def _first(value: Value) -> Value | None:
+    return next(iter(value), None) if isinstance(value, (list, tuple, frozenset)) else None
+
+
 def _field_as_group(reading: Reading) -> Iterator[str]:
-    if found := re.search(r"needs a group, but GF\((\d{1,9})\) is", reading.verdict.message):
-        prime, degree = prime_power(int(found[1])) or (0, 0)
-        element = "int(coefficients(x))" if degree > 1 else "int(x)"
-        group = f"cyclic({', '.join([str(prime)] * degree)})"
-        yield f"its additive group is `{group}`, in which x is `{element}`"
+    for graph in (node for node in reading.calls("cayley", "lift") if node in reading.around()):
+        match reading.meaning(graph.arguments[0]):
+            case tree.Call(tree.Name("GF"), [tree.Constant(int(order))]):
+                prime, degree = prime_power(order) or (0, 0)
+                element = "int(coefficients(x))" if degree > 1 else "int(x)"
+                group = f"cyclic({', '.join([str(prime)] * degree)})"
+                yield f"its additive group is `{group}`, in which x is `{element}`"
 
 
 def _unquoted_words(reading: Reading) -> Iterator[str]:

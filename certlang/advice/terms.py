@@ -41,7 +41,7 @@ def name_the_terms(reading: Reading) -> None:
 
 def _rows(family: Family, value: Value) -> set[tuple[Value, ...]]:
     """The points of a term, spelled as a witness spells them."""
-    rows = family.coerce(value).points().array
+    rows = family.accept(value).points().array
     charge(100 * rows.size, "explaining the witness")
     return {tuple(row) for row in jsonable(rows.tolist())}
 

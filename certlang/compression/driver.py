@@ -78,7 +78,7 @@ def _verified(
     charge(20 * code.cost, "writing the certificate")
     text = certificate(family.in_full(), code, comment)
     claim = run_certificate(text, make_problem, family)
-    if not is_same(family.coerce(claim.answer)):
+    if not is_same(family.accept(claim.answer)):
         raise Malformed("not-written", "the answer cannot be written as a certificate")
     return text
 

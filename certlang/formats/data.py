@@ -117,7 +117,7 @@ def _with_or_without_header(
 
 def _require_shape(claim: Claim) -> Claim:
     with suppress(Invalid):  # it has the shape, and is wrong
-        claim.problem.coerce(claim.answer)
+        claim.problem.accept(claim.answer)
     return claim
 
 

@@ -22,7 +22,7 @@ _WHAT = "bounding a real number"
 _MOST_MAGNITUDE = 1 << 40
 _LONGEST_REDUCTION = 1 << 16  # of the angles that Arb reduces, whatever the precision
 _GUARD_BITS = 4
-PRECISION_LOCK = MPMATH_LOCK = fork_safe_lock()
+PRECISION_LOCK = fork_safe_lock()
 
 
 class Precision:

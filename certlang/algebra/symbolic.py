@@ -56,10 +56,6 @@ class Symbolic(Unknown):
         unknown = cls([0, 1], [1], [])
         return unknown._operand(function(unknown))
 
-    @staticmethod
-    def untraceable() -> TraceEnded:
-        return TraceEnded()
-
     def _operand(self, other: Any) -> Symbolic:
         if isinstance(other, Symbolic) and other.divisors is self.divisors:
             return other

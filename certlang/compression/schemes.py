@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 from math import prod
 from string import ascii_lowercase
 
@@ -22,7 +22,11 @@ _LARGEST_REPEAT = 9
 
 
 def scheme(search: Search, rows: Array, shape: Shape) -> list[Code]:
-    """`rows` holds U, V and W side by side, flat, in sorted order."""
+    """`rows` holds U, V and W side by side, flat, in sorted order. Complex entries are pairs."""
+    if rows.shape[1] == 2 * _cuts(shape)[-1]:
+        spans = list(pairwise(2 * cut for cut in _cuts(shape)))
+        triple = f"tuple([t[i:i + 2] for i in range(a, b, 2)] for a, b in {spans})"
+        return [Code(f"[{triple} for t in ", literals.row_list(rows).named("rows"), "]")]
     plain = _triples(rows, shape)
     if rows.dtype == object or np.abs(rows).max() > 1 << 20 or len(distinct(rows)) < len(rows):
         return [plain]

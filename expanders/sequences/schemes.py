@@ -27,6 +27,7 @@ from certlang.values.types import (
     kind_of,
     members,
     plain_array,
+    rational,
 )
 
 if TYPE_CHECKING:
@@ -63,14 +64,26 @@ class Scheme(Form):
     def listed(self) -> Scheme:
         return self
 
+    def spelled(self) -> tuple[Array, ...]:
+        """The parts. If any entry is complex, each is a pair along a last axis."""
+        if all(part.dtype != object for part in self.parts):
+            return self.parts
+        from certlang.algebra.gaussian import as_pairs, is_complex
+
+        return tuple(map(as_pairs, self.parts)) if any(map(is_complex, self.parts)) else self.parts
+
     def expand(self) -> Points:
         return as_points(list(self))
 
     def __iter__(self) -> Iterator[Value]:
-        for triple in zip(*self.parts, strict=True):
+        for triple in zip(*self.spelled(), strict=True):
             entries = sum(matrix.size for matrix in triple)
             charge(30 * STEPS_PER_MEMBER + 30 * entries, "listing triples")
-            yield tuple(Vec(map(Vec, matrix.tolist())) for matrix in triple)
+            yield tuple(map(_nested, triple))
+
+
+def _nested(matrix: Array) -> Vec:
+    return Vec(map(Vec, matrix.tolist()) if matrix.ndim == 2 else map(_nested, matrix))
 
 
 class SchemeProduct(Form):
@@ -135,7 +148,11 @@ def _multiply_exactly(left: Array, right: Array) -> Array:
         product = left.astype(object) * right.astype(object)
     except TypeError:
         raise Malformed("wrong-type", "the factors' entries cannot be multiplied") from None
-    return arrays.narrowed(np.frompyfunc(arrays.exact_number, 1, 1)(product))
+    return arrays.narrowed(np.frompyfunc(_simplest, 1, 1)(product))
+
+
+def _simplest(entry: Value) -> Value:
+    return rational(entry) if isinstance(entry, Fraction) else entry
 
 
 def largest(integers: Array) -> int:
@@ -153,12 +170,12 @@ def read_scheme(value: Value, shape: Shape | None = None) -> Scheme:
         triples: Sequence[Value] = ()
         flat = [array[:, part] for part in range(3)]
     else:
-        triples = [_triple(triple) for triple in members(value, "a list of triples (U, V, W)")]
+        triples = [read_triple(triple) for triple in members(value, "a list of triples (U, V, W)")]
         if not triples:
             raise Malformed("empty", "a scheme needs at least one triple (U, V, W)")
         flat = [_entries([triple[part] for triple in triples]) for part in range(3)]
     lengths = [entries.shape[1] for entries in flat]
-    shapes = matrix_shapes(shape or _implied_shape(*lengths))
+    shapes = matrix_shapes(shape or implied_shape(*lengths))
     for part, (rows, columns) in enumerate(shapes):
         if lengths[part] != rows * columns:
             found = counted(lengths[part], "entry", "entries")
@@ -171,7 +188,7 @@ def read_scheme(value: Value, shape: Shape | None = None) -> Scheme:
     return scheme
 
 
-def _triple(value: Value) -> Sequence[Value]:
+def read_triple(value: Value) -> Sequence[Value]:
     charge(10 * STEPS_PER_MEMBER, _READING)
     if is_set(value):
         raise Malformed("wrong-type", f"expected a triple (U, V, W), but found {kind_of(value)}")
@@ -196,7 +213,7 @@ def _entries(matrices: list[Value]) -> Array:
     return rows
 
 
-def _implied_shape(nm: int, mp: int, np_: int) -> Shape:
+def implied_shape(nm: int, mp: int, np_: int) -> Shape:
     n = isqrt(nm * np_ // max(mp, 1))
     if not (n and mp) or nm % n or np_ % n or (nm // n) * (np_ // n) != mp:
         raise Malformed(

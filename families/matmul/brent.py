@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import lcm, prod
+from itertools import starmap
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from certlang.algebra.exact import without_denominators
+from certlang.algebra.gaussian import as_pairs, gaussian, is_complex
 from certlang.expanders.sequences.schemes import Scheme, Shape, largest, matrix_shapes
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, reserve
-from certlang.runtime.costs import bits, gcd_steps, multiply_steps
+from certlang.runtime.costs import bits, multiply_steps
 from certlang.runtime.slices import first_witness
 from certlang.values.arrays import narrowed
 from certlang.values.text import show
-from certlang.values.types import STEPS_PER_MEMBER, Array, Value, rational
+from certlang.values.types import Array, Value, rational
 
 if TYPE_CHECKING:
     from certlang.algebra.fields import Field
 
 Cells = tuple[tuple[int, int], ...]  # one of A, one of B and one of the result
+CORNER = ((0, 0), (0, 0), (0, 0))
 _WHAT = "testing Brent's equations"
 _BATCH_ENTRIES = 1 << 19
 
@@ -44,8 +48,11 @@ def wrong_coefficient(cells: Cells, found: Value, field: Field | None) -> Refuta
 
 
 def coefficient(scheme: Scheme, cells: Cells) -> Value:
-    """One coefficient: a rational, or the number of a field element."""
+    """One coefficient: a rational, a complex number, or the number of a field element."""
     u, v, w = (part[:, *cell] for part, cell in zip(scheme.parts, cells, strict=True))
+    if any(map(is_complex, (u, v, w))):
+        alone = Scheme([entries[:, None, None] for entries in (u, v, w)])
+        return gaussian(*(coefficient(half, CORNER) for half in _real_and_imaginary(alone)))
     if scheme.field is not None:
         return int(scheme.field.matmul(scheme.field.multiply(u, v)[None], w)[0])
     (u, v, w), denominator = _integral((u, v, w))
@@ -54,8 +61,24 @@ def coefficient(scheme: Scheme, cells: Cells) -> Value:
     return rational(Fraction(sum(map(prod, np.array([u, v, w], object).T)), denominator))
 
 
+def _real_and_imaginary(scheme: Scheme) -> list[Scheme]:
+    """Two real schemes whose coefficients are the two parts of those of a complex one.
+
+    With u = a + bi, v = c + di and w = e + fi, the real part of uvw is ace - bde - adf - bcf,
+    and its imaginary part is acf - bdf + ade + bce.
+    """
+    (a, b), (c, d), (e, f) = (np.moveaxis(as_pairs(part), -1, 0) for part in scheme.parts)
+    e, f = e.astype(object), f.astype(object)  # negating the least int64 would overflow
+    u, v = np.concatenate((a, b, a, b)), np.concatenate((c, d, d, c))
+    return [Scheme([u, v, np.concatenate(w)]) for w in ((e, -e, -f, -f), (f, -f, e, e))]
+
+
 def first_wrong_coefficient(scheme: Scheme, multiple: Value = 1) -> tuple[Cells, Value] | None:
     """A coefficient at which the scheme does not compute `multiple` times AB, or None."""
+    if any(map(is_complex, scheme.parts)):
+        halves = zip(_real_and_imaginary(scheme), (multiple.real, multiple.imag), strict=True)
+        wrong = next(filter(None, starmap(first_wrong_coefficient, halves)), None)
+        return wrong and (wrong[0], coefficient(scheme, wrong[0]))
     flat, denominator = _integral([part.reshape(len(part), -1) for part in scheme.parts])
     u, v, w = flat
     charge(20_000 + 6 * sum(part.size for part in flat), _WHAT)
@@ -92,15 +115,7 @@ def _integral(parts: Any) -> tuple[list[Array], int]:
     scaled, whole = [], 1
     for part in parts:
         if part.dtype == object:
-            denominator = 1
-            charge(STEPS_PER_MEMBER * part.size, _WHAT)
-            for other in {entry.denominator for entry in part.flat}:
-                charge(2 * gcd_steps(bits(denominator), bits(other)), _WHAT)
-                denominator = lcm(denominator, other)
-            size = bits(denominator) + max(map(bits, part.flat))
-            charge(part.size * (500 + 2 * multiply_steps(size, size)), _WHAT)
-            reserve(part.size * (40 + size // 7), _WHAT)
-            integers = [x.numerator * (denominator // x.denominator) for x in part.flat]
+            integers, denominator = without_denominators(part.ravel().tolist())
             part = narrowed(np.array(integers, object).reshape(part.shape))
             whole *= denominator
         scaled.append(part)

@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from certlang.algebra.gaussian import Gaussian
 from certlang.expanders.sequences.schemes import (
     Scheme,
     SchemeProduct,
     Shape,
     matrix_shapes,
     read_scheme,
+    read_triple,
 )
 from certlang.families.answers import objects
 from certlang.families.matmul.brent import first_wrong_coefficient, wrong_coefficient
+from certlang.families.matmul.gaussian import has_complex_entries, read_complex_scheme, shape_of
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.figures import Figure, Logarithm
 from certlang.problems.verdict import Proof, Refutation
@@ -32,6 +35,7 @@ from certlang.values.types import STEPS_PER_MEMBER, Array, Value, kind_of, membe
 if TYPE_CHECKING:
     from certlang.algebra.fields import Field
 
+COMPLEX_HINT = "for complex coefficients, add `complex=True`"
 _READING = "reading the coefficients"
 
 
@@ -44,6 +48,7 @@ class MatMul(Family):
     p: int
     over: Field | None = None
     rational: bool = False
+    complex: bool = False
 
     name = "matmul"
     takes = frozenset({Kind.TABLES, Kind.SET})
@@ -65,14 +70,15 @@ class MatMul(Family):
     def __post_init__(self) -> None:
         for side in "nmp":
             require_integer(self, side, 1)
-        if type(self.rational) is not bool:
-            message = f"matmul needs rational to be True or False, but it is {show(self.rational)}"
-            raise Malformed("bad-parameter", message)
+        for option in ("rational", "complex"):
+            if type(value := getattr(self, option)) is not bool:
+                message = f"matmul needs {option} to be True or False, but it is {show(value)}"
+                raise Malformed("bad-parameter", message)
+            if value and self.over is not None:
+                raise Malformed("bad-parameter", f"matmul takes `over` or `{option}`, but not both")
         if self.over is not None and not hasattr(self.over, "characteristic"):
             message = f"matmul needs over to be a field such as GF(2), but it is {show(self.over)}"
             raise Malformed("bad-parameter", message)
-        if self.over is not None and self.rational:
-            raise Malformed("bad-parameter", "matmul takes `over` or `rational`, but not both")
 
     @property
     def shape(self) -> Shape:
@@ -80,12 +86,23 @@ class MatMul(Family):
 
     @classmethod
     def infer(cls, answer: Value, known: Mapping[str, Value]) -> dict[str, Value]:
-        has_fractions = any(Fraction in map(type, flatten(triple)) for triple in members(answer))
-        return {"rational": True} if has_fractions and "over" not in known else {}
+        triples = members(answer)
+        if not triples:
+            return {}
+        first = read_triple(triples[0])
+        found: dict[str, Value] = dict(zip("nmp", shape_of(first), strict=True))
+        if "over" in known or known.get("complex"):
+            return found
+        if has_complex_entries(first):
+            return found | {"complex": True}
+        has_fractions = any(Fraction in map(type, flatten(triple)) for triple in triples)
+        return found | {"rational": True} if has_fractions else found
 
     def statement(self, latex: bool = False) -> str:
         numbers = "rationals" if self.rational else "integers"
         numbers = f"elements of {self.over}" if self.over else numbers
+        if self.complex:
+            numbers = "complex numbers with rational parts, each written as a pair (re, im)"
         return f"{super().statement()} The coefficients are {numbers}."
 
     def figure(self, objective: int) -> Figure | None:
@@ -95,14 +112,22 @@ class MatMul(Family):
     def coerce(self, value: Value) -> Form:
         if isinstance(value, Scheme) and value.shape == self.shape and value.field is None:
             return self._in_ring(value)
+        read = read_complex_scheme if self.complex else read_scheme
         if isinstance(value, Form):
             from certlang.expanders.sequences.kronecker import Kronecker
 
             if isinstance(value, Kronecker):
-                product = self._product(value.read_factors(read_scheme))
+                product = self._product(value.read_factors(read))
                 product.name = value.name
                 return product
-        return self._in_ring(read_scheme(value, self.shape))
+        try:
+            return self._in_ring(read(value, self.shape))
+        except Malformed as fault:
+            is_listed = isinstance(value, (list, tuple, np.ndarray)) and np.iterable(value)
+            first = value[0] if is_listed and len(value) else None
+            if not self.complex and np.iterable(first) and has_complex_entries(first):
+                fault.hint = COMPLEX_HINT
+            raise
 
     def _product(self, factors: list[Scheme]) -> Form:
         product = SchemeProduct(factors)
@@ -137,10 +162,14 @@ class MatMul(Family):
         if isinstance(entry, int):
             return entry if self.over is None else self.over.residue(entry)
         if isinstance(entry, Fraction):
-            if self.rational:
+            if self.rational or self.complex:
                 return entry
             hint = None if self.over else "for rational coefficients, add `rational=True`"
             raise Malformed("not-integer", f"the coefficient {show(entry)} is no integer", hint)
+        if isinstance(entry, Gaussian):
+            if self.complex:
+                return entry
+            raise Malformed("wrong-type", f"the coefficient {entry} is complex", COMPLEX_HINT)
         if self.over is not None and hasattr(entry, "field"):
             return self.over.number_of(entry)
         raise Malformed(
@@ -173,7 +202,7 @@ class MatMul(Family):
 
     def listing(self, form: Any) -> Iterator[list[Value]]:
         """Flat triples. An element of a prime field is given as an integer."""
-        parts = [part.reshape(len(part), -1) for part in form.listed().parts]
+        parts = [part.reshape(len(part), -1, *part.shape[3:]) for part in form.listed().spelled()]
         charge(STEPS_PER_MEMBER * sum(part.size for part in parts) // 3, "listing triples")
         if self.over is not None and self.over.degree > 1:
             parts = [np.frompyfunc(self.over.element, 1, 1)(part) for part in parts]

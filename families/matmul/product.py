@@ -7,15 +7,18 @@ from math import prod
 from typing import Any
 
 from certlang.expanders.sequences.schemes import SchemeProduct, matrix_shapes
-from certlang.families.matmul.brent import coefficient, first_wrong_coefficient, wrong_coefficient
+from certlang.families.matmul.brent import (
+    CORNER,
+    coefficient,
+    first_wrong_coefficient,
+    wrong_coefficient,
+)
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.costs import bits, fraction_steps
 from certlang.values.text import counted, show
 from certlang.values.types import Value, rational
-
-_CORNER = ((0, 0), (0, 0), (0, 0))
 
 
 def kronecker_product(problem: Any, form: SchemeProduct, prover: Prover) -> Proof | Refutation:
@@ -27,12 +30,13 @@ def kronecker_product(problem: Any, form: SchemeProduct, prover: Prover) -> Proo
     factors but one shows that this one must be c times what is wanted.
     """
     field = problem.over
-    multiples = {factor: coefficient(factor, _CORNER) for factor in form.powers}
-    size = sum((bits(c) - 1) * form.powers[f] for f, c in multiples.items() if c and not field)
+    multiples = {factor: coefficient(factor, CORNER) for factor in form.powers}
+    lengths = {f: bits(c.real) + bits(c.imag) - 1 for f, c in multiples.items() if c and not field}
+    size = sum(length * form.powers[f] for f, length in lengths.items())
     charge(len(multiples) * fraction_steps(2 * size, 2 * size), "multiplying coefficients")
     whole = prod(_value(field, c) ** form.powers[factor] for factor, c in multiples.items())
     if whole != 1:  # hypothesis
-        return wrong_coefficient(_CORNER, _number(whole), field)
+        return wrong_coefficient(CORNER, _number(whole), field)
     premises = []
     for factor, multiple in multiples.items():
         found = first_wrong_coefficient(factor, multiple)
@@ -50,8 +54,10 @@ def kronecker_product(problem: Any, form: SchemeProduct, prover: Prover) -> Proo
 
 
 def _value(field: Any, number: Value) -> Value:
-    return Fraction(number) if field is None else field.element(number)
+    if field is not None:
+        return field.element(number)
+    return Fraction(number) if isinstance(number, int) else number
 
 
 def _number(value: Value) -> Value:
-    return rational(value) if isinstance(value, Fraction) else value.number
+    return rational(value) if isinstance(value, Fraction) else getattr(value, "number", value)

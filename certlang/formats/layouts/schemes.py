@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from certlang.algebra.gaussian import Gaussian, from_pairs, is_complex
+from certlang.expanders.sequences.schemes import Scheme
 from certlang.formats import nested
 from certlang.formats.infer import scheme_shape
 from certlang.formats.layouts import products
@@ -22,7 +25,9 @@ from certlang.runtime.errors import Malformed
 from certlang.values.types import Array, Value
 
 _CAPTION = re.compile(r"(?m)^[ \t]*+[UVWuvw][ \t]*+[:=]?[ \t]*+$(?=\s*+[-0-9])")
-_PRIME = 1_000_003  # three residues multiply within int64
+_PAIRS = "read each pair as the real and the imaginary part of a coefficient"
+_PRIME = 1_000_033  # three residues multiply within int64
+_I = pow(5, _PRIME // 4, _PRIME)  # its square is -1
 
 
 class _Layout(NamedTuple):
@@ -30,6 +35,10 @@ class _Layout(NamedTuple):
 
     factors: Sequence[Array]
     notes: tuple[str, ...]
+
+    @property
+    def has_pairs(self) -> bool:
+        return _PAIRS in self.notes
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -103,7 +112,17 @@ def _each_a_triple(items: list[Value], rows: Rows) -> Iterator[_Layout]:
         if type(item) is not list or len(item) != 3:
             raise Malformed("wrong-shape", f"{rows.where(index)} is not a triple U, V, W")
     parts = ([item[place] for item in items] for place in range(3))
-    return _oriented([Rows(part, rows.reading, rows.where).grid() for part in parts])
+    factors = [Rows(part, rows.reading, rows.where).grid() for part in parts]
+    for entries, notes in _as_numbers(factors):
+        yield from _oriented(entries, *notes)
+
+
+def _as_numbers(factors: Sequence[Array]) -> Iterator[tuple[Sequence[Array], tuple[str, ...]]]:
+    """The arrays as they are, and then with a last axis of length 2 as complex numbers."""
+    yield factors, ()
+    if all(factor.ndim > 2 and factor.shape[-1] == 2 for factor in factors):
+        with suppress(Malformed):  # elements of a field, say
+            yield list(map(from_pairs, factors)), (_PAIRS,)
 
 
 def _each_a_factor(items: list[Value], rows: Rows) -> Iterator[_Layout]:
@@ -117,9 +136,10 @@ def _each_a_factor(items: list[Value], rows: Rows) -> Iterator[_Layout]:
 
 
 def _from_arrays(factors: Sequence[Array]) -> Iterator[_Layout]:
-    yield from _oriented(factors)
-    moved = [np.moveaxis(factor, -1, 0) for factor in factors]
-    yield from _oriented(moved, "each product is a column")
+    for entries, notes in _as_numbers(factors):
+        yield from _oriented(entries, *notes)
+        moved = [np.moveaxis(factor, -1, 0) for factor in entries]
+        yield from _oriented(moved, *notes, "each product is a column")
 
 
 def _from_paragraphs(table: Table) -> list[_Layout]:
@@ -140,7 +160,13 @@ def _from_table(table: Array, reading: Reading) -> Iterator[_Layout]:
     if n is None or m is None or p is None:
         message = "a table of coefficients does not show the sizes of the matrices"
         raise Malformed("bad-parameter", message, "give them, as in matmul(n=2, m=2, p=3)")
-    for rows, notes in ((table, ()), (table.T, ("each product is a column",))):
+    readings: list[tuple[Array, tuple[str, ...]]] = [
+        (table, ()),
+        (table.T, ("each product is a column",)),
+    ]
+    if reading.params.get("complex") and table.shape[1] == 2 * (n * m + m * p + n * p):
+        readings.append((from_pairs(table.reshape(len(table), -1, 2)), (_PAIRS,)))
+    for rows, notes in readings:
         if rows.shape[1] == n * m + m * p + n * p:
             yield from _oriented(np.split(rows, [n * m, n * m + m * p], axis=1), *notes)
 
@@ -186,7 +212,7 @@ def _padded(factors: list[Array]) -> Iterator[_Layout]:
         yield from _oriented(padded)
 
 
-def _best(layouts: Iterable[_Layout], reading: Reading) -> list[tuple[Array, ...]]:
+def _best(layouts: Iterable[_Layout], reading: Reading) -> Value:
     """The reading that comes nearest to a scheme. The family then checks it like any other."""
     found = list(layouts)
     if not found:
@@ -197,14 +223,24 @@ def _best(layouts: Iterable[_Layout], reading: Reading) -> list[tuple[Array, ...
         n, m, p = found[0].shape
         message = f"the scheme multiplies {n} by {m} with {m} by {p} matrices"
         raise Malformed("wrong-shape", message, f"its problem is matmul(n={n}, m={m}, p={p})")
-    field = reading.params.get("over")
+    field, takes_complex = reading.params.get("over"), reading.params.get("complex")
+    if not takes_complex:
+        fitting = [layout for layout in fitting if not layout.has_pairs] or fitting
     best = fitting[0]
     if len(fitting) > 1:
         # A scheme read the wrong way round is at most half right; then the plain reading stands.
         best = max(fitting, key=lambda layout: max(_share_right(layout, field), 0.5))
     for note in best.notes:
         reading.note(note)
-    if not (reading.is_open or reading.params.get("rational") or field is not None):
+    if any(map(is_complex, best.factors)):
+        if reading.is_open and field is None:
+            for name, size in zip("nmp", best.shape, strict=True):
+                reading.fix_size(name, size)
+            reading.fix("complex", True)
+        return Scheme(best.factors)
+    if not (
+        reading.is_open or reading.params.get("rational") or takes_complex or field is not None
+    ):
         for factor in best.factors:
             rows = Rows(factor, reading, lambda index: f"product {index + 1}")
             rows.require_integers(factor, "to allow fractions, add rational=True to the problem")
@@ -229,9 +265,13 @@ def _residues(factor: Array, prime: int) -> Array:
         return factor % prime
     charge(200 * factor.size, "finding how the scheme is laid out")
     residue = {
-        x: x.numerator * pow(x.denominator, -1, prime) % prime
-        if isinstance(x, (int, Fraction)) and x.denominator % prime
+        x: (_residue(x.real, prime) + _I * _residue(x.imag, prime)) % prime
+        if isinstance(x, (int, Fraction, Gaussian))
         else 0
         for x in set(factor.flat)
     }
     return np.array([residue[x] for x in factor.flat], np.int64).reshape(factor.shape)
+
+
+def _residue(x: int | Fraction, prime: int) -> int:
+    return x.numerator * pow(x.denominator, -1, prime) if x.denominator % prime else 0

@@ -58,13 +58,20 @@ def reference(problem: Family) -> Reference | None:
     """
     if problem.sense is None:
         return None
+    if published := published_reference(problem):
+        return published
+    with _ONE_CONSTRUCTION_AT_A_TIME:
+        return _constructed(problem)
+
+
+def published_reference(problem: Family) -> Reference | None:
+    """The exam's, else the best known. This is a look-up, and constructs nothing."""
     marks = standing(Verdict("valid", family=problem))
     if marks is not None and marks.reference is not None:
         return Reference(marks.reference, "exam")
     if marks is not None and marks.best_known is not None:
         return Reference(marks.best_known, "best known")
-    with _ONE_CONSTRUCTION_AT_A_TIME:
-        return _constructed(problem)
+    return None
 
 
 @lru_cache(maxsize=256)  # for the threads that waited at the lock

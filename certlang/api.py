@@ -121,7 +121,7 @@ def opened(
     try:
         with budget:
             claim = load(source, problem, member, snap, header)
-            yield claim.problem, claim.problem.coerce(claim.answer)
+            yield claim.problem, claim.problem.accept(claim.answer)
     except STOPS as error:
         raise as_stop(error) from None
 

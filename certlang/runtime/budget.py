@@ -21,6 +21,8 @@ STEPS_PER_SECOND = 10**9
 DEFAULT_SECONDS = 60
 DEFAULT_MEMORY = 4 << 30
 STALL_FACTOR = 3
+FEWER_STEPS_HINT = "state the answer with forms that have a proof rule, or raise --budget"
+LESS_MEMORY_HINT = "state the answer with forms, which are not listed, or raise --memory"
 _LEAST_CLOCK_SECONDS = 3  # a tiny budget must not turn a slow import into a verdict
 _LEAST_SPARE_BYTES = 192 << 20
 _STEPS_BETWEEN_CLOCK_READS = 20_000_000
@@ -113,7 +115,7 @@ class Budget:
                 "memory",
                 f"{what} needs {_about(self.held + size, 1 << 20)} MiB, "
                 f"and the memory limit is {_about(self.memory, 1 << 20)} MiB",
-                "state the answer with forms, which are not listed, or raise --memory",
+                LESS_MEMORY_HINT,
             )
 
     def hold(self, size: int, what: str) -> None:
@@ -147,8 +149,7 @@ class Budget:
             message = f"{what} needs {needed} s of work, and the budget is {self.seconds:g} s"
         else:
             message = f"the budget of {self.seconds:g} s ran out while {what}"
-        hint = "state the answer with forms that have a proof rule, or raise --budget"
-        return Undecided("steps", message, hint)
+        return Undecided("steps", message, FEWER_STEPS_HINT)
 
     @contextmanager
     def capped(self, steps: int) -> Iterator[None]:

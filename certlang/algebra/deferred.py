@@ -16,8 +16,8 @@ from certlang.algebra.irrationals import (
     is_real,
     sign,
 )
-from certlang.runtime.budget import charge
-from certlang.runtime.costs import bits, fraction_steps
+from certlang.runtime.budget import charge, reserve
+from certlang.runtime.costs import bits, divide_steps, fraction_steps
 from certlang.values.text import number_text
 from certlang.values.types import Value, rational
 
@@ -64,7 +64,8 @@ class Deferred(Bounded):
         return self._value
 
     def enclosure(self, bits: int) -> tuple[int, int]:
-        charge(10_000 + bits, _WHAT)
+        charge(10_000 + 4 * divide_steps(2 * bits, self.low.denominator.bit_length()), _WHAT)
+        reserve(bits, _WHAT)
         low, high = math.floor(self.low * (1 << bits)), math.ceil(self.high * (1 << bits))
         if high - low <= 2:
             return low, high

@@ -23,7 +23,7 @@ __all__ = ["Surd", "collected", "sign", "surd", "surd_root"]
 
 _WHAT = "arithmetic with square roots"
 _OPERATION_STEPS = 5000
-_MOST_BITS_FACTORED = 72  # past this, a root is kept as it is written
+_MOST_BITS_FACTORED = 64  # past one word factoring is slow, and a root is kept as it is written
 _MOST_TERMS_DENESTED = 16
 _MOST_SHARED_BITS = 2048  # of the one denominator of a long sum
 

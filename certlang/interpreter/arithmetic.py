@@ -27,12 +27,30 @@ PYTHON: dict[str, Callable[[Value, Value], Value]] = {
     "<<": operator.lshift,
     ">>": operator.rshift,
 }
+_ON_RATIOS: dict[str, Callable[[int, int, int, int], tuple[int, int]]] = {
+    "+": lambda p, q, r, s: (p * s + r * q, q * s),
+    "-": lambda p, q, r, s: (p * s - r * q, q * s),
+    "*": lambda p, q, r, s: (p * r, q * s),
+    "/": lambda p, q, r, s: (p * s, q * r),
+}
+_SHORT_BITS = 1000
 XOR_HINT = "`^` is the power; for exclusive or, write xor(a, b)"
 _WHAT = "arithmetic on large numbers"
 _HELD_BITS = 8000  # smaller numbers are accounted for by their containers
 
 
 def on_rationals(symbol: str, a: int | Fraction, b: int | Fraction) -> Value:
+    if symbol in _ON_RATIOS:
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        if (
+            size := p.bit_length() + q.bit_length() + r.bit_length() + s.bit_length()
+        ) < _SHORT_BITS:
+            # Python's own operators take more steps, to keep long numbers from growing.
+            charge(2200 + 4 * size, "arithmetic")
+            top, bottom = _ON_RATIOS[symbol](p, q, r, s)
+            if not bottom:
+                raise division_by_zero()
+            return Fraction(top, bottom) if top % bottom else top // bottom
     if symbol == "^":
         return _power(a, b)
     if symbol in ("/", "//", "%") and not b:
@@ -71,6 +89,8 @@ def _power(base: int | Fraction, exponent: int | Fraction) -> Value:
         raise division_by_zero()
     if not isinstance(exponent, int):
         return _real_power(base, exponent)
+    if exponent == 2 and base.numerator.bit_length() + base.denominator.bit_length() < _SHORT_BITS:
+        return on_rationals("*", base, base)
     if base in (0, 1, -1):
         charge(1000 + (exponent < 0) * exponent.bit_length() // 16, _WHAT)
         return int(base) ** (exponent and 2 - (exponent & 1))

@@ -8,6 +8,7 @@ from math import isqrt
 _LIMB = 30  # bits
 _KARATSUBA_LIMBS = 64
 _CALL = 40
+_MOST_BITS = 1 << 64  # no budget pays for so many, and the price of more could itself be dear
 
 
 def bits(value: int | Fraction) -> int:
@@ -17,7 +18,7 @@ def bits(value: int | Fraction) -> int:
 
 
 def multiply_steps(left: int, right: int) -> int:
-    short, long = min(left, right) // _LIMB + 1, max(left, right) // _LIMB + 1
+    short, long = min(left, right, _MOST_BITS) // _LIMB + 1, max(left, right) // _LIMB + 1
     if short > _KARATSUBA_LIMBS:
         # Karatsuba takes short^0.585 for each limb; whole numbers keep the count reproducible.
         return long * isqrt(short) * (short.bit_length() + 1)
@@ -26,11 +27,11 @@ def multiply_steps(left: int, right: int) -> int:
 
 def divide_steps(dividend: int, divisor: int) -> int:
     quotient = max(dividend - divisor, 0) // _LIMB + 1
-    return _CALL + 2 * quotient * (min(dividend, divisor) // _LIMB + 3)
+    return _CALL + 2 * quotient * (min(dividend, divisor, _MOST_BITS) // _LIMB + 3)
 
 
 def gcd_steps(left: int, right: int) -> int:
-    short, long = min(left, right), max(left, right)
+    short, long = min(left, right, _MOST_BITS), max(left, right)
     return divide_steps(long, short) + (short // _LIMB + 1) * (2 * short // _LIMB + 150)
 
 
@@ -45,4 +46,5 @@ def power_steps(result: int) -> int:
 
 
 def modpow_steps(exponent: int, modulus: int) -> int:
-    return (exponent + 1) * (multiply_steps(modulus, modulus) + divide_steps(2 * modulus, modulus))
+    each = multiply_steps(modulus, modulus) + divide_steps(2 * modulus, modulus)
+    return (min(exponent, _MOST_BITS) + 1) * each

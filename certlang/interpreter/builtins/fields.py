@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from certlang.algebra.fields import Element, Field, field
 from certlang.interpreter.builtins.arguments import integer, wrong_type
+from certlang.runtime.budget import charge
+from certlang.runtime.costs import divide_steps
 from certlang.values.containers import iterate, listed
 from certlang.values.types import Value, Vec
+
+_WHAT = "reading a modulus"
 
 
 def GF(q: Value, modulus: Value = None) -> Field:
@@ -26,7 +30,10 @@ def GF(q: Value, modulus: Value = None) -> Field:
     if modulus is None:
         return field(order)
     given = (int(c) if isinstance(c, Element) else c for c in iterate(listed(modulus), 300))
-    return field(order, [integer("GF", c, role="a coefficient") for c in given])
+    lower_first = [integer("GF", c, role="a coefficient") for c in given]
+    sizes = map(int.bit_length, lower_first)  # each is hashed, and then reduced
+    charge(sum(3 * divide_steps(size, min(order.bit_length(), size // 2)) for size in sizes), _WHAT)
+    return field(order, lower_first)
 
 
 def primitive(F: Value) -> Element:

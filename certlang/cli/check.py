@@ -52,22 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if args.watch:
         return _watch(args)
     options.load_families(args)
-    return _check_all(_file_names(args), args)
-
-
-def _file_names(args: argparse.Namespace) -> list[str]:
-    names = []
-    for name in args.files:
-        if name == "-" or not Path(name).is_dir():
-            names.append(name)
-            continue
-        found = options.files_below(name, ".cert")
-        if not found and args.problem:
-            found = sorted(str(p) for p in Path(name).glob("[!.]*") if p.is_file())
-        if not found and not args.watch:
-            raise UsageError(f"{name} holds no .cert file; for data files, give --problem")
-        names += found
-    return names
+    return _check_all(options.file_names(args), args)
 
 
 def _check_all(names: list[str], args: argparse.Namespace) -> int:
@@ -160,7 +145,7 @@ def _watch(args: argparse.Namespace) -> int:
     """Polls, which works on every file system and survives editors that save by renaming."""
 
     def poll() -> tuple[Stamps, list[str], bool]:
-        names = _file_names(args)
+        names = options.file_names(args)
         families = [
             name
             for path in map(str, args.families)

@@ -117,6 +117,22 @@ def is_same_file(output: Path | None, name: str) -> bool:
     return output is not None and name != "-" and output.exists() and output.samefile(name)
 
 
+def file_names(args: argparse.Namespace) -> list[str]:
+    """The files in `args.files`, with each folder replaced by the answers in it."""
+    names = []
+    for name in args.files:
+        if name == "-" or not Path(name).is_dir():
+            names.append(name)
+            continue
+        found = files_below(name, ".cert")
+        if not found and args.problem:
+            found = sorted(str(p) for p in Path(name).glob("[!.]*") if p.is_file())
+        if not found and not getattr(args, "watch", False):
+            raise UsageError(f"{name} holds no .cert file; for data files, give --problem")
+        names += found
+    return names
+
+
 def files_below(folder: str, *suffixes: str) -> list[str]:
     """In order of name, and without what is hidden, such as a .git folder or an editor's lock."""
     found = []

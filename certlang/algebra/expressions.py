@@ -14,6 +14,7 @@ from certlang.values.text import number_text, printing_steps, show
 from certlang.values.types import Value
 
 Nature = Literal["algebraic", "transcendental", "unknown"]
+Step = tuple[str, list[Value], Value, Nature]
 
 FIRST_BITS = 256
 MOST_BITS = 1 << 20
@@ -109,7 +110,7 @@ class Expression(Bounded):
     def __reduce__(self) -> tuple[Callable[..., Any], tuple[Any, ...]]:
         """A flat list, in which an operand that is a part stands as a tuple of its place."""
         places: dict[int, int] = {}
-        steps = []
+        steps: list[Step] = []
         for part in self.parts():
             operands = [(places[id(x)],) if id(x) in places else x for x in part.operands]
             places[id(part)] = len(steps)
@@ -117,7 +118,7 @@ class Expression(Bounded):
         return self._from_steps, (steps,)
 
     @classmethod
-    def _from_steps(cls, steps: list[tuple[str, list[Value], Value, Nature]]) -> Self:
+    def _from_steps(cls, steps: list[Step]) -> Self:
         parts: list[Self] = []
         for operation, given, detail, nature in steps:
             operands = (parts[x[0]] if isinstance(x, tuple) else x for x in given)

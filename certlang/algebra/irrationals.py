@@ -98,7 +98,7 @@ class Bounded(Irrational):
     def _equals(self, other: Value) -> bool:
         return self.compare(other) == 0
 
-    __eq__ = _comparison(operator.eq)  # type: ignore[assignment]
+    __eq__ = _comparison(operator.eq)
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 

@@ -100,7 +100,7 @@ class Real(Expression):
             return self
         with Precision(FIRST_BITS):
             multiple = self.ball(FIRST_BITS) * _COMMON_DENOMINATOR
-            if not multiple.contains_integer():
+            if multiple.is_finite() and not multiple.contains_integer():
                 return self
             nearest = multiple.unique_fmpz() if abs(multiple) < 1 << FIRST_BITS else None
         if nearest is not None and nearest % _COMMON_DENOMINATOR:

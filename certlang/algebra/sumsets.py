@@ -112,7 +112,7 @@ def _marked_sums(
                 high -= 1
             begin = low
             if is_doubled and low < high and places[low] < place:
-                begin += np.searchsorted(places[low:high], place)
+                begin += int(np.searchsorted(places[low:high], place))
             # Unsigned indices spare the compiled loop a test for negative ones.
             for j in range(np.uint64(begin), np.uint64(max(begin, high))):
                 marks[np.uint64(place - base + places[j])] |= words[j] << shift

@@ -36,7 +36,7 @@ def _pairs(name: str, pairs: Value, places: Value, noun: str) -> Array:
         ends = packed[0].astype(np.int64) - places.start
         if not len(ends) or (ends.min() >= 0 and ends.max() < len(places)):
             return ends
-    found = []
+    found: list[Value] = []
     for pair in iterate(unpacked(pairs), 800, _WHAT):
         is_ordered = isinstance(pair, (tuple, list))
         if not (is_ordered or (noun == "vertices" and is_set(pair))) or len(listed(pair)) != 2:

@@ -78,6 +78,18 @@ class Expander(Form):
         self.parts = tuple(parts)
         self.depth = 1 + max((getattr(part, "depth", 0) for part in self.parts), default=0)
 
+    def alternatives(self) -> Sequence[Form]:
+        """The forms of which it is the union."""
+        return (self,)
+
+    def conditions(self) -> tuple[Sequence[Form], Sequence[Form]] | None:
+        """If it is made by `|`, `&` or `-`: what each member lies in, and what none lies in."""
+        return None
+
+    def refined(self) -> Form:
+        """The same points, with an outermost `&` or `-` written as a union of products."""
+        return self
+
     def possible_fields(self) -> frozenset[Field | None]:
         """The fields that occur in it or in its parts, if possible without counting."""
         outline = shape(self)
@@ -290,6 +302,19 @@ def unless_empty(ask: Callable[[Form], Answer], forms: Sequence[Form]) -> list[A
     if fault is not None:
         raise fault
     return answers
+
+
+def alternatives(form: Form) -> Sequence[Form]:
+    return form.alternatives() if isinstance(form, Expander) else (form,)
+
+
+def conditions(form: Form) -> tuple[Sequence[Form], Sequence[Form]] | None:
+    return form.conditions() if isinstance(form, Expander) else None
+
+
+@once
+def refined(form: Form) -> Form:
+    return form.refined() if isinstance(form, Expander) else form
 
 
 @once

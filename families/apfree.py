@@ -10,6 +10,7 @@ import numpy as np
 from certlang.algebra.modular import charge_entries, widened
 from certlang.families.answers import objects
 from certlang.families.kernels.progressions import first_progression, progression_steps, scaled
+from certlang.families.rules import register
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer
@@ -79,15 +80,13 @@ class Progressions(WordFamily):
         from certlang.expanders.codes.quadric import Quadric
         from certlang.expanders.codes.span import Span
         from certlang.expanders.sets.coefficients import Coefficients
-        from certlang.families.rules.quadratic import paraboloid, quadric
-        from certlang.families.rules.subgroups import subgroup_progression
 
         if isinstance(form, Span):
-            return (subgroup_progression,)
+            return (register.SUBGROUP_PROGRESSION,)
         surface = form.inner if isinstance(form, Coefficients) else form
         if isinstance(surface, Paraboloid):
-            return (paraboloid,)
-        return (quadric,) if isinstance(surface, Quadric) else ()
+            return (register.PARABOLOID,)
+        return (register.QUADRIC,) if isinstance(surface, Quadric) else ()
 
     def scan(self, rows: Array, given: int) -> Iterator[int]:
         from certlang.families.kernels.blocked import Blocked, word_keys

@@ -11,6 +11,7 @@ import numpy as np
 from certlang.algebra.modular import widened
 from certlang.families.answers import objects
 from certlang.families.kernels import pairs
+from certlang.families.rules import register
 from certlang.families.sets import SetFamily, Word
 from certlang.problems.family import Rule, require_integer
 from certlang.problems.verdict import Refutation
@@ -80,9 +81,8 @@ class Corners(SetFamily):
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
         from certlang.expanders.integers.diagonals import Diagonals
-        from certlang.families.rules.diagonals import difference_lift
 
-        return (difference_lift,) if isinstance(form, Diagonals) else ()
+        return (register.DIFFERENCE_LIFT,) if isinstance(form, Diagonals) else ()
 
     def scan(self, rows: Array, given: int) -> Iterator[int]:
         what = "choosing points greedily"

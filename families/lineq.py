@@ -13,6 +13,7 @@ import numpy as np
 from certlang.algebra.modular import charge_entries, widened
 from certlang.families.answers import objects
 from certlang.families.kernels import pairs
+from certlang.families.rules import register
 from certlang.families.sets import SetFamily, Word
 from certlang.problems.family import Rule, require_integer
 from certlang.problems.verdict import Refutation
@@ -96,9 +97,8 @@ class LinEq(SetFamily):
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
         from certlang.expanders.integers.numerals import Numerals
-        from certlang.families.rules.carries import carry_automaton, sphere
 
-        return (sphere, carry_automaton) if isinstance(form, Numerals) else ()
+        return (register.SPHERE, register.CARRY_AUTOMATON) if isinstance(form, Numerals) else ()
 
     def scan(self, rows: Array, given: int) -> Iterator[int]:
         from certlang.families.kernels.blocked import Blocked

@@ -12,6 +12,7 @@ from certlang.expanders.sequences.colouring import Colouring, colouring_of, is_c
 from certlang.expanders.sequences.template import Template
 from certlang.families.answers import objects
 from certlang.families.kernels.sums import first_sum, sum_steps
+from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
@@ -100,9 +101,8 @@ class Schur(Family):
     def rules(self, form: Form) -> Sequence[Rule]:
         if not isinstance(form, Template):
             return ()
-        from certlang.families.rules.templates import first_numbers, template
 
-        return template, first_numbers
+        return register.TEMPLATE, register.FIRST_NUMBERS
 
     def listing(self, form: Form) -> Iterator[Array]:
         """The colours, numbered from 0."""

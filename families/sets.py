@@ -11,6 +11,8 @@ import numpy as np
 
 from certlang.expanders import base
 from certlang.expanders.sets.subset import Subset
+from certlang.families.greedy import greedy_groups, has_groups
+from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, Space
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
@@ -136,10 +138,9 @@ class SetFamily(Family):
     def rules(self, form: Form) -> Sequence[Rule]:
         if isinstance(form, Points):
             return ()
-        from certlang.families.rules.subsets import sample, subset
 
         is_cut = isinstance(getattr(form, "inner", form), Subset)
-        return [subset, sample] if is_cut else [*self.form_rules(form), sample]
+        return [register.SUBSET] * is_cut + [*self.form_rules(form), register.SAMPLE]
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
         """The family's own rules for a form that is not listed."""
@@ -147,13 +148,20 @@ class SetFamily(Family):
 
     def greedy(self, candidates: Value, start: Value) -> Set:
         given = members(start, "a collection to start from")
-        listed = [*given, *members(candidates, "a collection of candidates")]
+        offered = members(candidates, "a collection of candidates")
+        if has_groups(offered):
+            return greedy_groups(given, offered, self.greedy_rows, self.fits)
+        listed = [*given, *offered]
         if not listed:
             return Set()
         rows = self.greedy_rows(listed)
         kept = [listed[index] for index in self.scan(rows, len(given))]
         charge(len(kept) * (200 + 50 * rows.shape[1]), "collecting the chosen points")
         return Set(kept)
+
+    def fits(self, new: Array, rows: Array) -> bool:
+        """Whether no forbidden tuple among these distinct rows holds one of the new ones."""
+        return len(rows) < 2 or self.fault(rows) is None
 
     def greedy_rows(self, listed: Sequence[Value]) -> Array:
         rows, fields = point_rows(listed)

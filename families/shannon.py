@@ -10,6 +10,7 @@ import numpy as np
 from certlang.algebra.modular import charge_entries, widened
 from certlang.families.answers import objects
 from certlang.families.kernels.neighbours import confusable_steps, first_confusable, within_one
+from certlang.families.rules import register
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer
@@ -73,9 +74,8 @@ class Shannon(WordFamily):
         if general := super().form_rules(form):
             return general
         from certlang.expanders.codes.span import Span
-        from certlang.families.rules.subgroups import subgroup_code
 
-        return (subgroup_code,) if isinstance(form, Span) else ()
+        return (register.SUBGROUP_CODE,) if isinstance(form, Span) else ()
 
     def scan(self, rows: Array, given: int) -> Iterator[int]:
         from certlang.families.kernels.blocked import Blocked, word_keys

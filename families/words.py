@@ -12,7 +12,9 @@ import numpy as np
 
 from certlang.expanders import base
 from certlang.expanders.sets.coefficients import over_prime
+from certlang.expanders.sets.subset import Subset
 from certlang.families.answers.objects import Words
+from certlang.families.rules import register
 from certlang.families.sets import SetFamily, Word, rows_at
 from certlang.problems.family import Rule, Space
 from certlang.runtime.errors import Malformed
@@ -103,14 +105,10 @@ class WordFamily(SetFamily):
         from certlang.expanders.sets.product import Product
         from certlang.expanders.sets.union import Union
 
-        if isinstance(form, (Product, Union)):
-            from certlang.families.rules.unions import union_of_products
-
-            return (union_of_products,)
+        if isinstance(form, (Product, Union, Subset)):
+            return (register.UNION_OF_PRODUCTS,)
         if hasattr(getattr(form, "inner", form), "maps"):
-            from certlang.families.rules.orbits import orbits
-
-            return (orbits,)
+            return (register.ORBITS,)
         return ()
 
     def has_fibres(self) -> bool:
@@ -120,6 +118,12 @@ class WordFamily(SetFamily):
     def mixes_coordinates(self) -> bool:
         """Whether every invertible linear map keeps the relation."""
         return False
+
+    def fits(self, new: Array, rows: Array) -> bool:
+        """A tuple is forbidden if its reverse is, so a new word is tried in half of the places."""
+        problem, places = self.resized(rows.shape[1]), range(self.arity)
+        blocks = ([new if i == j else rows for j in places] for i in range((self.arity + 1) // 2))
+        return all(problem.violation(each) is None for each in blocks)
 
     def greedy_rows(self, listed: Sequence[Value]) -> Array:
         """The words may have any one length, so that a factor can be chosen greedily."""

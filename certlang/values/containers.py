@@ -145,14 +145,20 @@ def _blocks(items: Iterable[Value], what: str) -> Iterator[list[Value]]:
         current().watch_clock(what)  # collisions that the sample misses are not charged
 
 
-def _charge_collisions(keys: Sequence[Value], added: int, total: int, what: str) -> None:
-    """Each key is compared with all that share its hash, as the multiples of 2^61 - 1 do."""
-    if added > 64 and total > _BLOCK:
+def charge_collisions(keys: Sequence[Value], total: int, what: str) -> None:
+    """Pay before these keys join a table of `total` others, if their hashes collide.
+
+    Each is compared with all that share its hash, as the multiples of 2^61 - 1 do.
+    """
+    if len(keys) > 64:
         sample = set(keys[::16])
         hashes = len(set(map(hash, sample)))
-        if hashes < len(sample):
+        if hashes < len(sample) and len(sample) > 4:
+            each = 25 if survey(keys[:1], what)[1] == {int} else 1000
             pairs = len(sample) - hashes
-            charge(25 * len(keys) * total * pairs // (len(sample) * hashes), what)
+            charge(
+                each * len(keys) * (total + len(keys) // 2) * pairs // (len(sample) * hashes), what
+            )
 
 
 def make_set(items: Iterable[Value]) -> Set:
@@ -161,8 +167,8 @@ def make_set(items: Iterable[Value]) -> Set:
         before = len(found)
         charge(2000 + 80 * len(block), "building a set")
         keys = keyed(block, "building a set")
+        charge_collisions(keys, before, "building a set")
         found.update(keys)
-        _charge_collisions(keys, len(found) - before, len(found), "building a set")
         hold((len(found) - before) * (BYTES_PER_MEMBER + footprint(block[-1])), "building a set")
     return Set(found)
 
@@ -208,8 +214,8 @@ def make_dict(pairs: Iterable[tuple[Value, Value]]) -> Dict:
         charge(3000 + 150 * len(block), "building a dict")
         keys, values = zip(*block, strict=True)
         keys = tuple(keyed(keys, "building a dict"))
+        charge_collisions(keys, before, "building a dict")
         found.update(zip(keys, values, strict=True))
-        _charge_collisions(keys, len(found) - before, len(found), "building a dict")
         each = BYTES_PER_MEMBER + footprint(keys[-1]) + footprint(values[-1])
         hold((len(found) - before) * each, "building a dict")
     return found

@@ -250,7 +250,7 @@ def plain_array(array: Array) -> Array:
     if np.ma.is_masked(array):
         hint = "leave them out, or give them values with `filled`"
         raise Malformed("masked", "the array has masked entries", hint)
-    if not hasattr(kind, "irreducible_poly") or kind.degree == 1:
+    if not is_extension_array(array):
         return np.asarray(array)
     from certlang.algebra.fields import field
 
@@ -258,6 +258,12 @@ def plain_array(array: Array) -> Array:
     _charge_listing(5 * array.size)
     ours = field(kind.order, kind.irreducible_poly.coeffs.tolist()[::-1])
     return np.asarray(np.frompyfunc(ours.element, 1, 1)(np.asarray(array)))
+
+
+def is_extension_array(value: Value) -> bool:
+    """Whether it is an array of galois over GF(p^k), for k > 1."""
+    kind: Any = type(value)
+    return isinstance(value, np.ndarray) and hasattr(kind, "irreducible_poly") and kind.degree > 1
 
 
 def _charge_listing(count: int) -> None:

@@ -16,6 +16,7 @@ from certlang.expanders.base import Expander, Shape
 from certlang.expanders.operands import as_integer
 from certlang.expanders.sets.product import exact_product
 from certlang.runtime.budget import charge
+from certlang.runtime.costs import divide_steps, gcd_steps
 from certlang.runtime.errors import Malformed
 from certlang.values.form import Form
 from certlang.values.points import Points, point_rows, require_characteristic
@@ -62,6 +63,8 @@ class Span(Expander):
     def column_ranges(self) -> list[tuple[Value, Value]]:
         charge(200 * self.width + 60 * self.rows.size, "measuring a span")
         m, columns = self.modulus, self.rows.T.tolist()
+        if m >> 64 and not self.field:
+            charge(self.rows.size * gcd_steps(m.bit_length(), m.bit_length()), "measuring a span")
         if self.field:
             return [(0, m - 1 if any(column) else 0) for column in columns]
         return [(0, m - gcd(m, *column)) for column in columns]
@@ -146,6 +149,9 @@ def _numbers(array: Array, over: Field | int) -> Array:
         if isinstance(over, Field):
             return over.number_of(entry)
         if isinstance(entry, int):
+            charge(
+                divide_steps(entry.bit_length(), over.bit_length()), "reading the rows of a span"
+            )
             return entry % over
         if hasattr(entry, "field") and (entry.field.order, entry.field.degree) == (over, 1):
             return entry.number

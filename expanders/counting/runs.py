@@ -8,7 +8,6 @@ import numpy as np
 
 from certlang.expanders import base, layout
 from certlang.expanders.sets.product import Product, Run, merged, run_of
-from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge
 from certlang.values import arrays
 from certlang.values.form import Form
@@ -67,19 +66,11 @@ def best_cut(runs: Collection[Run]) -> tuple[int, bool]:
     return central[0], False
 
 
-def first_cut(runs: Collection[Run]) -> int | None:
-    """Where the shortest first factor ends, if each run has a joint there and goes on."""
-    charge(sum(1000 + 300 * len(run) for run in runs), "comparing products")
-    position = min(run_width(run[:1]) for run in runs)
-    goes_on = 0 < position < run_width(next(iter(runs)))
-    return position if goes_on and all(is_joint(run, position) for run in runs) else None
-
-
 def split(run: Run, position: int) -> list[tuple[Run, Run]]:
     """Pairs of runs, the first of width `position`, whose products have the run as their union.
 
-    No factor may be empty. A factor that lies across the cut is listed, unless it is a product
-    or a union. The products may overlap only if the terms of such a union do.
+    No factor may be empty. A factor that lies across the cut is listed, unless it is made of
+    products. The products may overlap only if the terms of such a union do.
     """
     charge(3000 + 600 * len(run), "cutting a product")
     for index, (form, power) in enumerate(run):
@@ -100,8 +91,10 @@ def _halves(form: Form, position: int) -> list[tuple[Run, Run]]:
     if position not in known:
         if isinstance(form, Product):
             known[position] = split(form.factors, position)
-        elif isinstance(form, Union):
-            terms = [term for term in form.terms if not base.is_empty(term)]
+        elif (plain := base.refined(form)) is not form:
+            known[position] = split(run_of(plain), position)
+        elif base.alternatives(form) != (form,):
+            terms = [term for term in base.alternatives(form) if not base.is_empty(term)]
             pairs = (pair for term in terms for pair in split(run_of(term), position))
             known[position] = list(dict.fromkeys(pairs))
         else:

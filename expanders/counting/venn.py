@@ -9,19 +9,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 
 from certlang.expanders import base, layout
 from certlang.expanders.counting import runs
+from certlang.expanders.counting.columns import columns_of
 from certlang.expanders.counting.diagrams import WHAT, Diagram, add_products, bits, linked, mapped
-from certlang.expanders.sets.difference import Difference
-from certlang.expanders.sets.intersection import Intersection
 from certlang.expanders.sets.product import Product, Run, form_of, run_of
-from certlang.expanders.sets.subset import Subset
-from certlang.expanders.sets.union import Union
-from certlang.runtime.budget import charge, hold
+from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.costs import multiply_steps
 from certlang.values import arrays
 from certlang.values.columns import Fields
@@ -31,58 +29,77 @@ from certlang.values.points import Points
 Work: TypeAlias = Generator[tuple[Run, ...], Diagram, Diagram]
 """Yields the sets whose diagram it needs, in place of recursion, which would overflow the stack."""
 
-_COMPOUND = (Union, Intersection, Difference)
 _FEW_TERMS = 10
 _MOST_COMPARED = 64  # sets that are asked about their overlap pair by pair
 
 
-def count_members(form: Union | Subset) -> int:
-    """The size of a form whose terms have one width."""
-    if form.bound() <= base.SMALL and _entries(form) <= 16 * base.SMALL:
-        return len(form.points().array)
-    if len(base.possible_fields(form) - {None}) > 1:  # hypothesis
-        return len(form.points().array)  # elements of two fields may equal one integer
-    first = form.terms if isinstance(form, Union) else [form.source]
-    outline = next(filter(None, map(base.shape, first)), None)
-    if outline is None:
-        return 0
-    if isinstance(form, Union):
-        terms = [term for term in form.terms if not base.is_empty(term)]
-        return _swept(tuple(dict.fromkeys(runs.trimmed(run_of(term)) for term in terms)))
-    top: tuple[Run, ...] = (((form, 1),),)
-    return _solved(top, _opened(top, outline.width)).get(1, 0)
+def count_shared(forms: Sequence[Form], width: int) -> int:
+    """How many points of this width lie in all the forms, each a union or a subset or a range."""
+    if _has_several_fields(forms):  # hypothesis
+        points = forms[0].points()
+        return int(np.logical_and.reduce([base.holds(form, points) for form in forms]).sum())
+    top: tuple[Run, ...] = tuple(((form, 1),) for form in forms)
+    return _solved(top, _opened(top, width)).get((1 << len(forms)) - 1, 0)
+
+
+def count_union(union: Form) -> int:
+    """The size of a union of one width that is not empty."""
+    if _has_several_fields([union]):  # hypothesis
+        return len(union.points().array)
+    terms = [term for term in base.alternatives(union) if not base.is_empty(term)]
+    sets = tuple(dict.fromkeys(runs.trimmed(run_of(term)) for term in terms))
+    return _swept(sets) if len(sets) > _FEW_TERMS else sum(_solved(sets, _diagram(sets)).values())
+
+
+def _has_several_fields(forms: Sequence[Form]) -> bool:
+    """Elements of two fields differ, and yet may equal one integer, so they have no diagram."""
+    return len(frozenset().union(*map(base.possible_fields, forms)) - {None}) > 1
 
 
 def _swept(terms: tuple[Run, ...]) -> int:
-    """The size of a union. Many terms can have a huge diagram, so their first factors go first.
+    """The size of a union. Many terms can have a huge diagram, so it is read a column at a time.
 
     A state is the set of endings that some starts allow, and maps to the number of those starts.
     """
-    total, states = 0, {runs.run_width(terms[0]): {frozenset(terms): (terms, 1)}}
-    while states:
-        charge(50 * len(states), WHAT)
-        for sets, ways in states.pop(max(states)).values():
-            position = runs.first_cut(sets) if len(sets) > _FEW_TERMS else None
-            if position is None:
-                count = sum(_solved(sets, _diagram(sets)).values())
-                charge(multiply_steps(ways.bit_length(), count.bit_length()), WHAT)
-                total += ways * count
-                continue
-            endings: dict[Run, int] = {}
-            starts: dict[Run, int] = defaultdict(int)
-            for left, right in (pair for run in sets for pair in runs.split(run, position)):
-                ending = endings.setdefault(runs.trimmed(right), len(endings))
-                starts[runs.trimmed(left)] |= 1 << ending
-            listed = list(endings)
-            after = states.setdefault(runs.run_width(listed[0]), {})
-            atoms = _solved(tuple(starts), _diagram(tuple(starts)))
-            for mask, count in mapped(atoms, list(starts.values())).items():
-                charge(600 * mask.bit_count() + ways.bit_length() // 4, WHAT)
-                hold(300 + 60 * mask.bit_count(), WHAT)
-                rest = tuple(listed[index] for index in bits(mask))
-                rest, before = after.get(frozenset(rest), (rest, 0))
-                after[frozenset(rest)] = rest, before + ways * count
-    return total
+    layers: list[tuple[list[Run], list[tuple[int, int]]]] = []
+    endings = [0] * len(terms)
+    for forms, repeat in reversed(columns_of(terms, cache(form_of))):
+        charge(500 * len(forms), WHAT)
+        hold(100 * len(forms), WHAT)
+        factors = {form: place for place, form in enumerate(dict.fromkeys(forms))}
+        known: dict[tuple[int, int], int] = {}  # an ending is a factor and a shorter ending
+        pairs = zip(map(factors.__getitem__, forms), endings, strict=True)
+        endings = [known.setdefault(pair, len(known)) for pair in pairs]
+        layers.append(
+            ([run_of(form) if repeat == 1 else ((form, repeat),) for form in factors], list(known))
+        )
+    states = {frozenset(endings): 1}
+    for factor_runs, parts in reversed(layers):
+        after: dict[frozenset[int], int] = defaultdict(int)
+        diagrams: dict[tuple[int, ...], list[tuple[list[int], int]]] = {}
+        for state, ways in states.items():
+            charge(2000 + 150 * len(state), WHAT)
+            onward = defaultdict(list)
+            for ending in state:
+                factor, rest = parts[ending]
+                onward[factor].append(rest)
+            present = tuple(sorted(onward))
+            if present not in diagrams:
+                sets = tuple(runs.trimmed(factor_runs[factor]) for factor in present)
+                atoms = _solved(sets, _diagram(sets)).items()
+                diagrams[present] = [([present[i] for i in bits(mask)], n) for mask, n in atoms]
+            for inside, count in diagrams[present]:
+                rests = frozenset().union(*map(onward.__getitem__, inside))
+                charge(
+                    700
+                    + 50 * (len(rests) + len(inside))
+                    + multiply_steps(ways.bit_length(), count.bit_length()),
+                    WHAT,
+                )
+                after[rests] += ways * count
+            reserve(len(after) * (300 + 60 * len(state)) // 2, WHAT)
+        states = after
+    return sum(states.values())
 
 
 def _solved(top: tuple[Run, ...], first: Work) -> Diagram:
@@ -112,11 +129,6 @@ def _known(sets: tuple[Run, ...]) -> dict[tuple[Run, ...], Diagram]:
     return vars(sets[0][0][0]).setdefault("_diagrams", {}) if sets[0] else {}
 
 
-def _entries(form: Union | Subset) -> int:
-    outline = base.shape(form if isinstance(form, Union) else form.source)
-    return form.bound() * outline.width if outline else 0
-
-
 def _only(run: Run) -> Form | None:
     return run[0][0] if len(run) == 1 and run[0][1] == 1 else None
 
@@ -126,7 +138,10 @@ def _diagram(sets: tuple[Run, ...]) -> Work:
     if len(sets) == 1:
         return {1: form_of(sets[0]).size()}
     width = runs.run_width(sets[0])
-    if any(isinstance(_only(run), (*_COMPOUND, Product)) for run in sets):
+    if any(
+        isinstance(only, Product) or base.conditions(only)
+        for only in filter(None, map(_only, sets))
+    ):
         return (yield from _opened(sets, width))
     forms = [form_of(run) for run in sets]
     leaves = [index for index, run in enumerate(sets) if _only(run) or not run]
@@ -174,15 +189,8 @@ def _opened(sets: tuple[Run, ...], width: int) -> Work:
 
 def _membership(form: Form, mask_of: Callable[[Sequence[Form]], int]) -> tuple[list[int], int]:
     """An atom lies in the form if it meets each mask of the list, and not the last mask."""
-
-    def any_of(part: Form) -> int:
-        return mask_of(part.terms if isinstance(part, Union) else [part])
-
-    if isinstance(form, Intersection):
-        return [any_of(term) for term in form.terms], 0
-    if isinstance(form, Difference):
-        return [any_of(form.left)], any_of(form.right)
-    return [any_of(form)], 0
+    needed, barred = base.conditions(form) or ((form,), ())
+    return [mask_of(base.alternatives(part)) for part in needed], mask_of(barred)
 
 
 def _cut(sets: tuple[Run, ...], position: int) -> Work:

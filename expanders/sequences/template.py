@@ -14,6 +14,7 @@ from certlang.expanders import layout
 from certlang.expanders.operands import as_integer, as_integers
 from certlang.expanders.sequences.colouring import colouring_of
 from certlang.runtime.budget import charge, hold
+from certlang.runtime.costs import divide_steps, multiply_steps
 from certlang.runtime.errors import Malformed
 from certlang.values.form import BLOCK_ROWS, Form, Kind
 from certlang.values.points import Points
@@ -42,6 +43,11 @@ class Template(Form):
         classes: Sequence[Sequence[int]],
         head: Sequence[int] = (),
     ) -> None:
+        numbers = [*offsets, *(r for each in classes for r in each)]
+        charge(
+            sum(3 * divide_steps(n.bit_length(), width.bit_length()) for n in numbers),
+            "building a template",
+        )
         self.base = base
         self.width = width
         self.offsets = tuple(offsets)
@@ -55,7 +61,10 @@ class Template(Form):
             self.first_new: int = base.first_new + len(base.classes)
         else:
             self.base_length, self.first_new = len(base), int(base.max(initial=-1)) + 1
-        charge(1000 + self.base_length.bit_length(), "building a template")
+        charge(
+            1000 + multiply_steps(self.base_length.bit_length(), width.bit_length()),
+            "building a template",
+        )
         hold(500 + self.base_length.bit_length() // 4, "building a template")
         self.length: int = max(width * (self.base_length + 1) + min(self.offsets) - 1, 0)
         self._check_head()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from certlang.expanders import base
 from certlang.expanders.sets.subset import Subset
 from certlang.expanders.sets.union import Union
@@ -28,6 +30,9 @@ class Difference(Subset):
     @property
     def source(self) -> Form:
         return self.left
+
+    def conditions(self) -> tuple[Sequence[Form], Sequence[Form]]:
+        return (self.left,), base.alternatives(self.right)
 
     def possible_fields(self) -> frozenset[Field | None]:
         return base.possible_fields(self.left) | base.possible_fields(self.right)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,9 @@ class Intersection(Subset):
             if term is not self.source:
                 inside[inside] = base.holds(term, layout.chosen(points, inside))
         return inside
+
+    def conditions(self) -> tuple[Sequence[Form], Sequence[Form]]:
+        return self.terms, ()
 
     def possible_fields(self) -> frozenset[Field | None]:
         return frozenset().union(*map(base.possible_fields, self.terms))

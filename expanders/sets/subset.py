@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from certlang.expanders import base, layout
@@ -25,6 +25,9 @@ class Subset(Expander):
     def keeps(self, points: Points) -> Array:
         """Which of these points of the source are members."""
 
+    @abstractmethod
+    def conditions(self) -> tuple[Sequence[Form], Sequence[Form]]: ...
+
     def kept(self, points: Points) -> Points:
         return layout.chosen(points, self.keeps(points))
 
@@ -32,11 +35,22 @@ class Subset(Expander):
         return self.source.bound()
 
     def count(self) -> int:
-        from certlang.expanders.counting.venn import count_members
-
         if self.bound() <= base.SMALL:
             return len(self.points().array)
-        return count_members(self)
+        from certlang.expanders.counting.venn import count_shared
+
+        outline = base.shape(self.source)
+        return 0 if outline is None else count_shared([self], outline.width)
+
+    def refined(self) -> Form:
+        from certlang.expanders.counting.cells import has_joints, restricted
+
+        if self.bound() <= base.SMALL:
+            return self.points()
+        needed, barred = self.conditions()
+        if not has_joints(self.source):
+            return self
+        return restricted(self.source, [form for form in needed if form is not self.source], barred)
 
     def is_empty(self) -> bool:
         return self.size() == 0
@@ -48,13 +62,14 @@ class Subset(Expander):
 
     def stray_entry(self, low: int, high: int) -> Value | None:
         """Integers are counted, since the source's strays may be just what was cut away."""
-        from certlang.expanders.sets.intersection import Intersection
+        from certlang.expanders.counting.venn import count_shared
 
         outline = base.filled_shape(self)
         if outline.width == 1 and outline.fields == {None}:
             with suppress(Undecided):
-                inside = Intersection([self, Interval(range(low, high + 1))])
-                if inside.size() == self.size():  # suffices
+                if (
+                    count_shared([self, Interval(range(low, high + 1))], 1) == self.size()
+                ):  # suffices
                     return None
         return super().stray_entry(low, high)
 

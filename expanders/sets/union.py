@@ -70,6 +70,12 @@ class Union(Expander):
             return outline
         return outline._replace(fields=frozenset(self.column_fields()))
 
+    def alternatives(self) -> Sequence[Form]:
+        return self.terms
+
+    def conditions(self) -> tuple[Sequence[Form], Sequence[Form]]:
+        return (self,), ()
+
     def possible_fields(self) -> frozenset[Field | None]:
         return self._fields
 
@@ -81,11 +87,16 @@ class Union(Expander):
         return sum(term.bound() for term in self.terms)
 
     def count(self) -> int:
-        from certlang.expanders.counting.venn import count_members
-
         if not self.has_one_width():
             return sum(group.size() for group in self.by_width)
-        return count_members(self)
+        outline = base.shape(self)
+        if outline is None or (
+            self.bound() <= base.SMALL and self.bound() * outline.width <= 16 * base.SMALL
+        ):
+            return len(self.points().array)
+        from certlang.expanders.counting.venn import count_union
+
+        return count_union(self)
 
     def expand(self) -> Points:
         outline = base.shape(self)

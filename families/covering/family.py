@@ -11,6 +11,7 @@ import numpy as np
 from certlang.families.answers import objects
 from certlang.families.covering.blocks import Blocks, read_blocks
 from certlang.families.covering.subsets import choose, uncovered
+from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.values.form import SETS, Form, Kind
@@ -86,9 +87,8 @@ class Covering(Family):
     def rules(self, form: Any) -> Sequence[Rule]:
         if not form.maps:
             return ()
-        from certlang.families.covering.orbits import one_point_of_each_orbit
 
-        return (one_point_of_each_orbit,)
+        return (register.BLOCK_ORBITS,)
 
     def listing(self, form: Any) -> Iterator[Any]:
         return form.parts()

@@ -9,12 +9,15 @@ from typing import Any, ClassVar
 from certlang.families.answers import objects
 from certlang.families.degdiam.graph import Graph, read_graph, simple_graph
 from certlang.families.degdiam.search import distances, far_pair, search_steps
+from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.values.form import SETS, Form
 from certlang.values.points import Points
 from certlang.values.text import counted, show
 from certlang.values.types import Array, Value
+
+_BEYOND_REACH = 1 << 200
 
 
 @dataclass(frozen=True)
@@ -96,15 +99,16 @@ class DegDiam(Family):
         return Refutation("diameter", message, facts={"vertices": ends, "distance": distance})
 
     def cost(self, form: Any) -> int:
+        if form.vertices > _BEYOND_REACH:
+            return _BEYOND_REACH
         count, edges = form.vertices, form.size()
         return 100 * edges + search_steps(count, 2 * edges, min(self.k, count), count)
 
     def rules(self, form: Form) -> Sequence[Rule]:
         if isinstance(form, Graph):
             return ()
-        from certlang.families.degdiam.voltages import one_vertex_of_each_fibre
 
-        return (one_vertex_of_each_fibre,)
+        return (register.VOLTAGES,)
 
     def size(self, form: Any) -> int:
         return form.vertices

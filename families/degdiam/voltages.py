@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from certlang.expanders.graphs.lift import Lift
+from certlang.expanders.graphs.lift import Cayley, Lift
 from certlang.families.degdiam.family import DegDiam, sizes
 from certlang.families.degdiam.graph import Graph
 from certlang.problems.family import Prover
@@ -36,7 +36,9 @@ def one_vertex_of_each_fibre(problem: DegDiam, form: Lift, prover: Prover) -> Pr
             return far
     searches = counted(len(form.arcs), "vertex", "vertices")
     summary = f"{sizes(form)}, a group of order {show(order)}, searched from {searches}"
-    return Proof(form.kind.removeprefix("a "), summary, size=form.vertices)
+    return Proof(
+        "Cayley graph" if isinstance(form, Cayley) else "voltage graph", summary, size=form.vertices
+    )
 
 
 def _beyond_a_small_ball(problem: DegDiam, form: Lift) -> Refutation | None:

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
 from certlang.families.answers import objects
 from certlang.families.coordinates import real_rows, require_real, require_width
+from certlang.families.greedy import greedy_groups, has_groups
 from certlang.families.kissing.angles import Bound, too_close, zero_vector
 from certlang.families.kissing.listed import VectorList
 from certlang.families.kissing.scan import Scan, scan_steps
 from certlang.families.kissing.vectors import Vectors
+from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, Space, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
@@ -23,7 +26,17 @@ from certlang.values import arrays
 from certlang.values.form import POINT_SETS, Form, Kind
 from certlang.values.points import Points, as_form, as_points, repeated_point
 from certlang.values.text import counted, show
-from certlang.values.types import Array, Irrational, Set, Value, Vec, is_set, rational
+from certlang.values.types import (
+    Array,
+    Irrational,
+    Packed,
+    Set,
+    Value,
+    Vec,
+    is_set,
+    members,
+    rational,
+)
 
 _HALF = Fraction(1, 2)
 _GREEDY_BATCH = 256
@@ -118,13 +131,9 @@ class SphericalCode(Family):
         from certlang.expanders.sequences.gram import Gram
 
         if isinstance(form, Gram):
-            from certlang.families.kissing.inner_products import gram_matrix
+            return (register.GRAM_MATRIX,)
 
-            return (gram_matrix,)
-        from certlang.families.kissing.symmetry import representatives
-        from certlang.families.rules.subsets import subset
-
-        return subset, representatives
+        return register.SUBSET, register.GREATEST_INNER_PRODUCTS, register.REPRESENTATIVES
 
     def space(self) -> Space:
         return Space(self.d)
@@ -141,6 +150,14 @@ class SphericalCode(Family):
         return Scan(Vectors(source)).closest() if form.size() > 1 else None
 
     def greedy(self, candidates: Value, start: Value) -> Set:
+        is_points = isinstance(candidates, Form) and candidates.member_kind is Kind.POINTS
+        if not is_points and not isinstance(candidates, Packed):
+            listed = members(candidates, "a collection of candidates")
+            if has_groups(listed):
+                return greedy_groups(
+                    members(start), listed, partial(real_rows, width=self.d), self._fits
+                )
+            candidates = candidates if is_set(candidates) else listed
         given, offered = real_rows(start, self.d), real_rows(candidates, self.d)
         if not len(given) + len(offered):
             return Set()
@@ -158,6 +175,15 @@ class SphericalCode(Family):
             charge(2 * kept.size, "choosing vectors")
             kept = np.concatenate([kept, batch[[i for i in range(len(batch)) if i not in refused]]])
         return Set(map(Vec, Points(kept).vectors(kept)))
+
+    def _fits(self, new: Array, rows: Array) -> bool:
+        if not (new != 0).any(axis=1).all():
+            return False
+        rows = rows[(rows != 0).any(axis=1)]
+        twins = np.arange(len(rows) - len(new), len(rows))
+        return (
+            Scan(Vectors(np.concatenate([new, rows])), twins).too_close(Bound(self.bound)) is None
+        )
 
 
 def _conflicts(left: Array, right: Array, bound: Bound) -> Iterator[tuple[int, int]]:

@@ -4,28 +4,22 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import suppress
 
 import numpy as np
 
-from certlang.expanders import base
-from certlang.expanders.sets.union import Union
-from certlang.expanders.symmetric.orbit import Orbit
-from certlang.families.coordinates import point_text
-from certlang.families.kissing.angles import Bound, too_close, zero_vector
+from certlang.families.kissing.angles import Bound
 from certlang.families.kissing.family import SphericalCode
 from certlang.families.kissing.shells import close_in_shells
 from certlang.families.kissing.symbols import Pair, Symbols
-from certlang.families.kissing.terms import WHAT, Term, is_isometry, terms_of
+from certlang.families.kissing.terms import WHAT, Term, terms_of
+from certlang.families.kissing.witness import close_members, zero_member
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge, reserve
-from certlang.runtime.errors import Undecided
 from certlang.values import arrays
 from certlang.values.form import Form
-from certlang.values.points import as_points
 from certlang.values.text import counted
-from certlang.values.types import Array, Value
+from certlang.values.types import Array
 
 
 def representatives(
@@ -46,16 +40,11 @@ def representatives(
     symbols = Symbols([term.rows for term in terms], Bound(problem.bound))
     terms = [_encoded(term, symbols) for term in terms]
     if not all(term.rows.any(axis=1).all() for term in terms):  # hypothesis
-        (source,) = _sources(form, [[0] * problem.d])
-        return zero_vector(problem.d, source and f" (in {source})")
+        return zero_member(form, problem.d)
     pair = next(filter(None, _close_pairs(symbols, terms, problem.d)), None)
     if pair is not None:  # hypothesis
         left, right = map(symbols.decode, pair)
-        sources = _sources(form, [left, right])
-        if not all(sources):
-            return too_close(left, right, symbols.bound)
-        origin = f" (from {' and '.join(dict.fromkeys(sources))})"
-        return too_close(left, right, symbols.bound, origin, sources=sources)
+        return close_members(form, left, right, symbols.bound)
     size = form.size()
     count = sum(len(term.rows if term.seeds is None else term.seeds) for term in terms)
     summary = f"{counted(size, 'vector')}, tested through {counted(count, 'representative')}"
@@ -142,22 +131,3 @@ def _close_in_orbits(symbols: Symbols, terms: list[Term], width: int) -> Iterato
             found = symbols.across(left, rows)
             yield found and (left[found[0]], rows[found[1]])
         earlier = _stacked([earlier, rows], width)
-
-
-def _sources(form: Form, members: list[list[Value]]) -> list[str]:
-    """Which term of a union, and which orbit, holds each member; "" if there is nothing to say."""
-    with suppress(Undecided):  # the witness stands without this
-        return [_source(form, member) for member in members]
-    return [""] * len(members)
-
-
-def _source(form: Form, member: list[Value]) -> str:
-    point, places = as_points([member]), []
-    if isinstance(form, Union):
-        place, form = next((i, t) for i, t in enumerate(form.terms) if base.holds(t, point)[0])
-        places.append(f"`{form.name}`" if form.name else f"term {place + 1} of the union")
-    seeds = form.seed_points if isinstance(form, Orbit) else None
-    if isinstance(form, Orbit) and seeds and all(is_isometry(m, len(member)) for m in form.maps):
-        reached = base.holds(Orbit(point, form.maps), seeds)
-        places.append(f"the orbit of {point_text(seeds.array[reached.argmax()].tolist())}")
-    return " in ".join(reversed(places))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from certlang.expanders.sequences.squares import SquareProduct, read_squares
 from certlang.families.answers import objects
 from certlang.families.mols.witness import clash, too_many_labels
+from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge, reserve
@@ -90,9 +91,8 @@ class Mols(Family):
     def rules(self, form: Form) -> Sequence[Rule]:
         if not isinstance(form, SquareProduct):
             return ()
-        from certlang.families.mols.product import macneish
 
-        return (macneish,)
+        return (register.MACNEISH,)
 
     def cost(self, form: Form) -> int:
         listing = 20 * form.size() * self.n**2 if isinstance(form, SquareProduct) else 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from certlang.expanders.integers.numerals import Numerals
 from certlang.expanders.sets.product import Product, Run, form_of, run_of
 from certlang.expanders.sets.union import Union
 from certlang.expanders.symmetric.arrangements import Arrangements
+from certlang.families.lineq import LinEq
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge, hold
@@ -23,9 +24,6 @@ from certlang.runtime.costs import multiply_steps
 from certlang.values import arrays
 from certlang.values.form import Form
 from certlang.values.text import counted
-
-if TYPE_CHECKING:
-    from certlang.families.lineq import LinEq
 
 Carries: TypeAlias = tuple[int, int | None]
 """The carry of pu + rv - (p + r)w; and that of u - v, or None once u and v are known to differ."""

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from certlang.expanders import base
+from certlang.expanders.counting.columns import Column
 from certlang.expanders.sets.product import Product
+from certlang.expanders.sets.subset import Subset
 from certlang.expanders.sets.union import Union
-from certlang.families.rules.columns import Column
-from certlang.problems.verdict import Refutation
+from certlang.families.words import WordFamily
+from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge, current, reserve
 from certlang.values import arrays
 from certlang.values.form import Form
@@ -20,14 +22,23 @@ from certlang.values.points import Points
 from certlang.values.text import counted
 from certlang.values.types import Array
 
-if TYPE_CHECKING:
-    from certlang.families.rules.unions import Tables
-
 _CHUNK_WORDS = 1 << 15
 _LARGEST_GROUP = 128
 _LARGEST_SIEVE = 1 << 15  # tuples of the factors in one column
 _GLANCE = 2000  # tuples that are still tried when all of them cannot be
 _STEPS_PER_TUPLE = 10_000
+
+
+class Tables(Protocol):
+    """What the rule for unions of products knows of one problem."""
+
+    problem: WordFamily
+
+    def columns(self, forms: Sequence[Form]) -> list[Column]: ...
+
+    def prove(self, form: Form) -> Proof | Refutation: ...
+
+    def table(self, forms: tuple[Form, ...]) -> Sized: ...
 
 
 class _Sieve(NamedTuple):
@@ -152,6 +163,8 @@ def _sieve(
 
 def _is_cheap(form: Form) -> bool:
     """Other forms must be listed to be compared, which another column may make needless."""
+    while isinstance(form, Subset):
+        form = form.source
     return isinstance(form, (Points, Product, Union)) or form.bound() <= base.SMALL
 
 

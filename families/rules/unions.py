@@ -16,9 +16,9 @@ from typing import Any, TypeAlias
 
 from certlang.expanders import base
 from certlang.expanders.counting import runs
+from certlang.expanders.counting.columns import Column, columns_of
 from certlang.expanders.sets.product import Product, Run, form_of, run_of
 from certlang.expanders.sets.union import Union
-from certlang.families.rules.columns import Column, columns_of
 from certlang.families.sets import Word, rows_of
 from certlang.families.words import WordFamily
 from certlang.problems.family import Prover
@@ -44,7 +44,7 @@ _SMALL_LIST = 1 << 12
 def union_of_products(problem: WordFamily, form: Form, prover: Prover) -> Proof | Refutation | None:
     """The set is valid exactly if its table with itself holds no full mask."""
     outline = base.shape(form)
-    if outline is None:
+    if outline is None or not isinstance(base.refined(form), (Product, Union)):
         return None
     options = tuple(v for name, v in problem.params.items() if name != problem.length_name)
     tables = prover.memo.setdefault((Tables, type(problem), options), Tables(problem, prover))
@@ -53,10 +53,10 @@ def union_of_products(problem: WordFamily, form: Form, prover: Prover) -> Proof 
         charge(30 * outline.width * problem.arity, "writing out the witness")
         reserve(100 * outline.width * problem.arity, "writing out the witness")
         return problem.refute(form, _spelled(example, problem.arity))
-    terms = tables.terms(form)
+    terms = tables.terms(base.refined(form))
     factors = dict.fromkeys(factor for term in terms for factor, _ in tables.run(term))
     premises = tuple(tables.proofs[factor] for factor in factors if factor in tables.proofs)
-    if isinstance(form, Union):
+    if not isinstance(form, Product):
         summary = f"{counted(len(terms), 'term')}, compared factor by factor"
         return Proof("union of products", summary, premises, size=form.size())
     return Proof("product", _product_summary(tables.run(form)), premises, size=form.size())
@@ -163,6 +163,7 @@ class Tables:
 
     def by_structure(self, forms: tuple[Form, ...]) -> Table:
         charge(_CHOICE_STEPS, _WHAT)
+        forms = tuple(map(base.refined, forms))
         if any(isinstance(form, Union) for form in forms):
             return self._joined(map(self._of_terms, self._choices(forms)))
         if not any(isinstance(form, Product) for form in forms):

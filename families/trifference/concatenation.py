@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 from math import comb
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,10 +19,11 @@ from certlang.expanders import base
 from certlang.expanders.codes.concatenate import Concatenation
 from certlang.expanders.codes.reed_solomon import ReedSolomon
 from certlang.expanders.codes.span import Span
-from certlang.families.trifference.distance import distance_steps, most_agreements
+from certlang.families.trifference.distance import most_agreements
+from certlang.families.trifference.family import Trifference
 from certlang.families.trifference.subsets import MOST_POSITIONS
 from certlang.families.trifference.triples import unseparated
-from certlang.problems.family import Prover, Rule
+from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
 from certlang.values.form import Form
@@ -31,20 +31,8 @@ from certlang.values.points import Points
 from certlang.values.text import counted
 from certlang.values.types import Array
 
-if TYPE_CHECKING:
-    from certlang.families.trifference.family import Trifference
-
-_QUICK_STEPS = 5_000_000
 _MOST_PUNCTURES = 2000
 _LARGEST_SPLIT_FIELD = 1 << 24  # a table of logarithms must fit
-
-
-def rules_for(form: Concatenation) -> Sequence[Rule]:
-    if not form.is_injective:  # hypothesis
-        return (as_linear_code,)
-    if distance_steps(form.outer) < _QUICK_STEPS:
-        return by_distance, past_distance, exact_outer, as_linear_code
-    return exact_outer, by_distance, as_linear_code
 
 
 def by_distance(problem: Trifference, form: Concatenation, prover: Prover) -> Proof | None:

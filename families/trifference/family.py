@@ -8,12 +8,15 @@ from fractions import Fraction
 
 import numpy as np
 
+from certlang.expanders import base
 from certlang.expanders.codes.concatenate import Concatenation
 from certlang.expanders.codes.span import Span
 from certlang.expanders.sets.product import Product
 from certlang.families.answers import objects
+from certlang.families.rules import register
 from certlang.families.sets import Word
 from certlang.families.trifference import triples
+from certlang.families.trifference.distance import distance_steps
 from certlang.families.trifference.few_words import FEW_WORDS, triples_through_zero
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer
@@ -26,6 +29,7 @@ from certlang.values.points import Points
 from certlang.values.text import counted, show
 from certlang.values.types import Array
 
+_QUICK_STEPS = 5_000_000
 _MANY_WORDS = 729  # a list this long is worth searching for linearity
 
 
@@ -77,32 +81,20 @@ class Trifference(WordFamily):
 
     def rules(self, form: Form) -> Sequence[Rule]:
         if isinstance(form, Points) and form.size() >= _MANY_WORDS:
-            from certlang.families.trifference.linear import listed_coset
-
-            return (listed_coset,)
+            return (register.LISTED_COSET,)
         if isinstance(form, Span) and form.bound() <= FEW_WORDS and self.n < 10_000:
             return (triples_through_zero,)
         return super().rules(form)
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
         if isinstance(form, Span):
-            from certlang.families.trifference.linear import linear_code
-
-            return (linear_code,)
+            return (register.LINEAR_CODE,)
         if isinstance(form, Concatenation):
-            from certlang.families.trifference.concatenation import rules_for
-
-            return rules_for(form)
+            return _concatenation_rules(form)
         if isinstance(form, Product):
-            from certlang.families.trifference.products import product
-
-            return (product,)
-        from certlang.expanders.sets.union import Union
-
-        if isinstance(form, Union) and self.m > 1:
-            from certlang.families.trifference.products import unseparated_union
-
-            return (unseparated_union,)
+            return (register.PADDED_CODE,)
+        if base.conditions(form) and self.m > 1:  # hypothesis
+            return (register.UNSEPARATED_UNION,)
         return super().form_rules(form)
 
     def scan(self, rows: Array, given: int) -> Iterable[int]:
@@ -111,3 +103,16 @@ class Trifference(WordFamily):
         firsts = np.sort(np.unique(row_keys(rows), return_index=True)[1])
         taken = triples.greedy_rows(rows[firsts], int((firsts < given).sum()), self.m)
         return firsts[taken].tolist()
+
+
+def _concatenation_rules(form: Concatenation) -> Sequence[Rule]:
+    if not form.is_injective:  # hypothesis
+        return (register.AS_LINEAR_CODE,)
+    if distance_steps(form.outer) < _QUICK_STEPS:
+        return (
+            register.BY_DISTANCE,
+            register.PAST_DISTANCE,
+            register.EXACT_OUTER,
+            register.AS_LINEAR_CODE,
+        )
+    return register.EXACT_OUTER, register.BY_DISTANCE, register.AS_LINEAR_CODE

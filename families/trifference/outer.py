@@ -17,7 +17,7 @@ from certlang.algebra.modular import from_digits
 from certlang.families.trifference.outer_kernel import OVERRUN, first_fault, rotated
 from certlang.families.trifference.outer_plan import Block, Plan, Planner
 from certlang.families.trifference.subsets import subsets
-from certlang.families.trifference.symmetry import Rotation, is_symmetry, rotations
+from certlang.families.trifference.symmetry import Rotation, rotations, twist
 from certlang.families.trifference.trits import pack, unpack
 from certlang.runtime.budget import charge, current
 from certlang.runtime.slices import first_witness
@@ -38,13 +38,13 @@ def outer_fault(code: Echelon, field: Field) -> Array | str:
     The field is GF(3^r) with r > 1, and the length is in 1..63.
     """
     planner = Planner(field, *code.rows.shape)
-    plan = _cheapest_plan(planner, code, field)
+    plan = cheapest_plan(planner, code, field)
     if plan.steps > current().left:
         if (fault := _glance(planner, code, field)) is not None:
             return fault
         raise current().refusal(plan.steps, _WHAT)
     search = _Search(planner, plan, code, field)
-    listed = [_least_subsets(block, plan.rotation) for block in plan.blocks]
+    listed = [least_subsets(block, plan.rotation) for block in plan.blocks]
     for block, masks in enumerate(listed):
         if (fault := search.run(block, masks)) is not None:
             return fault
@@ -54,20 +54,20 @@ def outer_fault(code: Echelon, field: Field) -> Array | str:
     return f"every word with {planner.zeros} or more zeros tested, in {subcodes}{symmetry}"
 
 
-def _cheapest_plan(planner: Planner, code: Echelon, field: Field) -> Plan:
+def cheapest_plan(planner: Planner, code: Echelon, field: Field) -> Plan:
     plain = planner.best(Rotation(1, tuple(range(planner.length))))
     if plain.steps < _WORTH_A_SYMMETRY:
         return plain
     for plan in sorted(map(planner.best, rotations(planner.length))):
         if plan.steps >= plain.steps:
             break
-        if not is_symmetry(plan.rotation, code, field):  # hypothesis
+        if twist(plan.rotation, code, field) is None:  # hypothesis
             continue
         return plan
     return plain
 
 
-def _least_subsets(block: Block, rotation: Rotation) -> Array:
+def least_subsets(block: Block, rotation: Rotation) -> Array:
     """The sets of zeros to try in a block: the least of each class under the rotation."""
     masks = turned = subsets(block.size, block.zeros, _WHAT) << block.start
     for _ in range(1, rotation.period):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from certlang.expanders import base, layout
 from certlang.expanders.sets.product import Product
+from certlang.families.trifference.family import Trifference
 from certlang.families.trifference.triples import triple_refutation
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation
@@ -16,9 +16,6 @@ from certlang.runtime.budget import charge
 from certlang.values.form import Form
 from certlang.values.text import counted
 from certlang.values.types import Array
-
-if TYPE_CHECKING:
-    from certlang.families.trifference.family import Trifference
 
 
 def product(problem: Trifference, form: Product, prover: Prover) -> Proof | Refutation:

@@ -42,13 +42,14 @@ def rotations(length: int) -> Iterator[Rotation]:
                 yield Rotation(period, (*interleaved, *range(runs * period, length)))
 
 
-def is_symmetry(rotation: Rotation, code: Echelon, field: Field) -> bool:
-    """Whether the rotation, with some non-zero scalar at each position, maps the code to itself."""
+def twist(rotation: Rotation, code: Echelon, field: Field) -> tuple[Array, Array] | None:
+    """The source and a non-zero scalar of each position, if so the rotation keeps the code."""
     runs = np.reshape(rotation.order[: rotation.runs * rotation.period], (rotation.runs, -1))
-    turned = code.rows.copy()
-    turned[:, np.roll(runs, -1, axis=1)] = code.rows[:, runs]
+    sources = np.arange(code.rows.shape[1])
+    sources[np.roll(runs, -1, axis=1)] = runs
+    turned = code.rows[:, sources]
     scalars = _guess_scalars(code.rows, echelon(turned, field).rows, field)
-    return bool(code.contains(field.multiply(turned, scalars)).all())
+    return (sources, scalars) if code.contains(field.multiply(turned, scalars)).all() else None
 
 
 def _guess_scalars(rows: Array, others: Array, field: Field) -> Array:

@@ -12,6 +12,7 @@ from certlang.expanders import base, layout
 from certlang.expanders.algebra import intersect, multiply, power, subtract, unite
 from certlang.expanders.codes.paraboloid import Paraboloid
 from certlang.expanders.codes.span import span
+from certlang.expanders.counting import cells
 from certlang.expanders.operands import operand
 from certlang.expanders.sets.coefficients import over_prime
 from certlang.runtime.budget import Budget
@@ -22,6 +23,7 @@ from certlang.values.types import Set
 @pytest.fixture(params=[0, 4, base.SMALL], ids=["structural", "mixed", "listed"])
 def small(request, monkeypatch):
     monkeypatch.setattr(base, "SMALL", request.param)
+    monkeypatch.setattr(cells, "_SMALL_PRODUCT", min(request.param, 64))
     monkeypatch.setattr(layout, "BLOCK_ROWS", max(request.param, 3))
 
 
@@ -69,6 +71,8 @@ def test_nested_forms_agree_with_sets(small, case):
     if points:
         assert base.some_member(form) in points
         assert base.column_ranges(form) == [(min(c), max(c)) for c in zip(*points, strict=True)]
+    assert set(base.refined(intersect(one, two))) == a & b
+    assert set(base.refined(subtract(one, two))) == a - b
     assert list(over_prime(form, 3)) == list(form) == sorted(points)
 
 

@@ -7,6 +7,8 @@ import certlang
 
 # Sizes on either side of what float32, int32, float64 and int64 can hold.
 EDGES = [2**k + e for k in (24, 31, 32, 53, 62, 63, 64) for e in (-1, 0, 1)]
+# The makers mix integers with field elements freely. `tests/meaning` says when that is refused.
+REFUSALS = {"two-readings", "mixed-fields", "mixed-lengths"}
 
 
 class Case(NamedTuple):
@@ -41,6 +43,8 @@ def assert_right(case):
     """The rules and the expansion both agree with the definition. Gives the rules' verdict."""
     for rules in (False, True):
         verdict = certlang.check(str(case), rules=rules)
+        if verdict.code in REFUSALS and "GF(" in case.answer:
+            return verdict
         where = f"rules={rules}: {verdict.status} {verdict.objective} {verdict.message}\n{case}"
         assert verdict.status == case.status, f"wanted {case.status}, {where}"
         if verdict.valid and case.objective is not None:  # else the answer has an `expect`

@@ -17,7 +17,7 @@ from certlang.families.trifference import outer, outer_plan
 from certlang.families.trifference.distance import most_agreements
 from certlang.families.trifference.splits import split_fault
 from certlang.families.trifference.subsets import subsets
-from certlang.families.trifference.symmetry import Rotation, is_symmetry
+from certlang.families.trifference.symmetry import Rotation, twist
 from certlang.values.points import Points, as_points
 
 
@@ -128,9 +128,9 @@ def test_a_symmetry_hides_no_fault(eager_plans, seed):
 def test_a_symmetry_is_verified():
     rows = quasi_twisted(1, 5, 3, twist=4)
     rotation = Rotation(5, tuple(range(15)))
-    assert is_symmetry(rotation, echelon(rows, F9), F9)
+    assert twist(rotation, echelon(rows, F9), F9)
     rows[2, 7] = (rows[2, 7] + 1) % 9
-    assert not is_symmetry(rotation, echelon(rows, F9), F9)
+    assert not twist(rotation, echelon(rows, F9), F9)
 
 
 @given(st.integers(0, 9), st.integers(0, 10))

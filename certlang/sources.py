@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from certlang.algebra.foreign import from_galois
 from certlang.families import BUILT_IN, make_problem
 from certlang.problems.family import Claim, Family
 from certlang.request import ProblemRequest, request
@@ -47,6 +48,7 @@ def load(
         source = unwrapped(source)
         if isinstance(source, dict) and asked.name in BUILT_IN:
             return compact_claim(family or asked.problem(), source)
+    source = from_galois(source)
     if isinstance(source, np.ndarray):
         source = plain_array(source)
     if family is not None and snap is None and not isinstance(source, dict):

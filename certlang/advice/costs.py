@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from certlang.advice.reading import Reading, called, name_of, operator_of, walk
+from certlang.runtime.budget import FEWER_STEPS_HINT, LESS_MEMORY_HINT
 from certlang.syntax import tree
 from certlang.syntax.tree import Node
 from certlang.values.text import in_series
@@ -20,13 +21,12 @@ _HINTS = {
     "diagonals": "for the points with x - y in D, write `diagonals(D, n)`",
     "arrangements": "for the coordinates of a point in every order, write `arrangements(X)`",
 }
-_GENERAL = "state the answer with forms"  # how the budget's own hints begin
 _LISTING = ("set", "list", "sorted", "tuple")
 
 
 def suggest_a_form(reading: Reading, rules: bool) -> None:
     verdict = reading.verdict
-    if not (verdict.hint or "").startswith(_GENERAL):
+    if verdict.hint not in (FEWER_STEPS_HINT, LESS_MEMORY_HINT):
         return
     forms = reading.description.proved_forms
     more = "raise --memory" if verdict.code == "memory" else "raise --budget"

@@ -47,7 +47,7 @@ def tables_of(family: Family, form: Any) -> list[Array]:
     if isinstance(form, Gram):
         return [form.matrix] if len(form.matrix) else []
     if isinstance(kind, objects.Scheme) and not isinstance(form, Answer):
-        parts = form.listed().parts
+        parts = form.listed().spelled()
         return [_sorted(np.hstack([part.reshape(len(part), -1) for part in parts]))]
     array = _numbers(family, form)
     if isinstance(kind, NumberedGraph):

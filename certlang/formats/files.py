@@ -185,8 +185,8 @@ def _array(data: bytes) -> Array:
         message = "the array holds pickled Python objects, which are never loaded"
         hint = "save plain arrays, as in numpy.savez(path, u=U, v=V, w=W)"
         raise Malformed("pickled", message, hint)
-    if dtype.kind not in "biufUS" or not dtype.itemsize:
-        raise Malformed("wrong-type", f"the array holds {cut(str(dtype))}, and not real numbers")
+    if dtype.kind not in "biufcUS" or not dtype.itemsize:
+        raise Malformed("wrong-type", f"the array holds {cut(str(dtype))}, and not numbers")
     size, found = math.prod(shape) * dtype.itemsize, len(data) - stream.tell()
     if size != found:
         message = f"an array of shape {shape} takes {counted(size, 'byte')}, but {found:,} follow"

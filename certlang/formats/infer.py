@@ -53,8 +53,7 @@ def _sizes(kind: Type, answer: Value) -> Iterator[tuple[Size, Value]]:
         case objects.Squares():
             yield kind.order, len(members(items[0]))
         case objects.Scheme():
-            shape = scheme_shape([len(flatten(factor)) for factor in members(items[0])])
-            yield from zip((kind.n, kind.m, kind.p), shape or (), strict=False)
+            return  # its family finds them, since entries may be complex
         case NumberedGraph() if isinstance(items[0], (str, *_LISTS)):
             if len(items[0]) == len(items) > 2:  # edges do not show the vertices that they miss
                 yield kind.order, len(items)

@@ -9,6 +9,7 @@ from itertools import chain
 
 import numpy as np
 
+from certlang.families.answers.objects import Scheme
 from certlang.formats.reading import Reading
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
@@ -35,6 +36,12 @@ class Rows:
             hold(80 * items.size + 4 * items.nbytes, "reading the array")
             is_bytes = items.dtype.kind == "S"
             items = (np.strings.decode(items, "latin-1") if is_bytes else items).tolist()
+        if isinstance(items, np.ndarray) and items.dtype.kind == "c":
+            if not isinstance(reading.answer, Scheme):
+                message = f"the array holds {items.dtype}, and not real numbers"
+                raise Malformed("wrong-type", message)
+            reserve(items.nbytes, "reading the array")
+            items = np.stack((items.real, items.imag), axis=-1)
         self.items = items
         self.reading = reading
         self.where = where  # names the place of an item, for messages

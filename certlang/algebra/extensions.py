@@ -18,7 +18,7 @@ from certlang.algebra.modular import (
     to_digits,
     widened,
 )
-from certlang.runtime.budget import STEPS_PER_SECOND, charge, hold, off_the_clock, reserve
+from certlang.runtime.budget import STEPS_PER_SECOND, Budget, charge, hold, off_the_clock, reserve
 from certlang.runtime.errors import Malformed, Undecided
 from certlang.values.text import show
 from certlang.values.types import Array
@@ -27,6 +27,7 @@ LARGEST_TABLE = 1 << 18
 MOST_BITS = 2048
 CONWAY_FILE = Path(__file__).with_name("conway.json")
 _GALOIS_STEPS = 4 * STEPS_PER_SECOND  # importing it, whether or not that has happened
+_FEW_ROOTS = 100  # so few are tried sooner than FLINT is loaded
 _WHAT = "building a field"
 
 
@@ -85,6 +86,11 @@ def _conway(prime: int, degree: int, name: str) -> tuple[int, ...]:
             ) from None
 
 
+def _prepaid() -> Budget:
+    """For what a field pays as it is built, but makes on first use: a rule often needs none."""
+    return Budget()
+
+
 class PolynomialField(Field):
     """Computes with coefficients: on arrays by NumPy, and on single elements by FLINT.
 
@@ -93,14 +99,23 @@ class PolynomialField(Field):
 
     def __init__(self, prime: int, modulus: tuple[int, ...], is_default: bool) -> None:
         super().__init__(prime, modulus, is_default)
-        self._scalars = scalars = Residues(prime)
-        lower = scalars.negative(modulus[:-1])
-        rows = list(np.eye(self.degree, dtype=scalars.dtype))
-        for _ in range(self.degree - 1):
-            shifted = np.concatenate(([0], rows[-1][:-1]))
-            rows.append(scalars.add(shifted, scalars.multiply(lower, rows[-1][-1])))
-        self._powers_of_x = np.array(rows)  # up to x^(2k-2), reduced
+        self._scalars = Residues(prime)
         self._product_steps = 1000 + 4 * product_steps(self.degree * (2 * prime.bit_length() + 12))
+        entry_steps = 10 if self._scalars.dtype is not object else 4 * self._product_steps
+        charge(self.degree * (15_000 + self.degree * entry_steps), _WHAT)
+        hold(2 * self.degree**2 * (8 + prime.bit_length() // 7), _WHAT)
+
+    @cached_property
+    def _powers_of_x(self) -> Array:
+        """Up to x^(2k-2), reduced."""
+        with _prepaid():
+            scalars = self._scalars
+            lower = scalars.negative(self.modulus[:-1])
+            rows = list(np.eye(self.degree, dtype=scalars.dtype))
+            for _ in range(self.degree - 1):
+                shifted = np.concatenate(([0], rows[-1][:-1]))
+                rows.append(scalars.add(shifted, scalars.multiply(lower, rows[-1][-1])))
+            return np.array(rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PolynomialField, (self.characteristic, self.modulus, self._given_modulus is None)
@@ -109,6 +124,11 @@ class PolynomialField(Field):
         return flint().fmpz_mod_poly_ctx(self.characteristic)(list(self.modulus))
 
     def is_irreducible(self) -> bool:
+        prime = self.characteristic
+        if self.degree <= 3 and prime < _FEW_ROOTS:  # it has a factor only if it has a root
+            charge(2000 * prime, _WHAT)
+            terms = list(enumerate(self.modulus))
+            return all(sum(c * x**i for i, c in terms) % prime for x in range(prime))
         charge(200_000 + 4 * self.order.bit_length() * self._product_steps, _WHAT)
         return bool(self._flint_modulus().is_irreducible())
 
@@ -189,31 +209,44 @@ class TableField(PolynomialField):
 
     def __init__(self, slow: PolynomialField) -> None:
         self.__dict__.update(slow.__dict__)
-        prime, units = self.characteristic, self.order - 1
+        self._slow = slow
         hold(72 * self.order, _WHAT)
         reserve(32 * self.order * self.degree, _WHAT)
-        charge(100 * self.order, _WHAT)
+        charge(300_000 + (100 + 20 * self.degree) * self.order, _WHAT)
+
+    @cached_property
+    def _tables(self) -> tuple[Array, Array, Array]:
+        with _prepaid():
+            return self._logarithms()
+
+    @cached_property
+    def _views(self) -> tuple[Any, ...]:
+        """An index into these gives Python's integers."""
+        return tuple(table.data for table in self._tables)
+
+    def _logarithms(self) -> tuple[Array, Array, Array]:
+        """The powers, the logarithms, and Zech's logarithms."""
+        slow, prime, units = self._slow, self.characteristic, self.order - 1
         step = slow.multiplier(slow.primitive().number)
         rows = slow.coefficients([1])
         while len(rows) < units:
             rows = np.concatenate((rows, self._scalars.matmul(rows[: units - len(rows)], step)))
             step = self._scalars.matmul(step, step)
         powers = self._numbers(rows)
-        self._exp = np.concatenate((powers, powers, np.zeros(2 * units + 1, np.int64)))
-        self._log = np.full(self.order, 2 * units)
-        self._log[powers] = np.arange(units)
+        exp = np.concatenate((powers, powers, np.zeros(2 * units + 1, np.int64)))
+        log = np.full(self.order, 2 * units)
+        log[powers] = np.arange(units)
         # log(a + b) - log a, at log b - log a + 2n. The outer quarters serve a = 0 and b = 0.
-        one_more = self._log[powers + np.where(rows[:, 0] == prime - 1, 1 - prime, 1)]
-        self._zech = np.concatenate(
+        one_more = log[powers + np.where(rows[:, 0] == prime - 1, 1 - prime, 1)]
+        zech = np.concatenate(
             (np.arange(-2 * units, -units), one_more, one_more, np.zeros(units + 1, np.int64))
         )
-        self._tables = self._exp, self._log, self._zech
-        self._views = self._exp.data, self._log.data, self._zech.data  # index to Python's integers
+        return exp, log, zech
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _with_tables, super().__reduce__()[1]
 
-    def _sum(self, tables: tuple[Any, Any, Any], left: Any, right: Any) -> Any:
+    def _sum(self, tables: tuple[Any, ...], left: Any, right: Any) -> Any:
         exp, log, zech = tables
         start = log[left]
         return exp[start + zech[log[right] - start + 2 * (self.order - 1)]]
@@ -226,13 +259,15 @@ class TableField(PolynomialField):
     def multiply(self, left: Any, right: Any) -> Array:
         left, right = widened(left, 0), widened(right, 0)
         charge_entries(broadcast_size(left, right), 0)
-        return self._exp[self._log[left] + self._log[right]]
+        exp, log, _ = self._tables
+        return exp[log[left] + log[right]]
 
     def power(self, values: Any, exponent: int) -> Array:
         values = widened(values, 0)
         charge_entries(values.size, 0, passes=2)
         exponent = self.reduced_exponent(exponent, has_zero=not values.all())
-        powers = self._exp[self._log[values] * exponent % (self.order - 1)]
+        exp, log, _ = self._tables
+        powers = exp[log[values] * exponent % (self.order - 1)]
         return powers * (values != 0) if exponent else powers
 
     def plus(self, left: int, right: int) -> int:

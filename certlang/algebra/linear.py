@@ -36,6 +36,8 @@ class Echelon:
 
     @property
     def orders(self) -> list[int]:
+        if isinstance(self.over, Field):
+            return [self.over.order] * self.rank
         return [self.over.order // int(self.rows[i, j]) for i, j in enumerate(self.pivots)]
 
     @property

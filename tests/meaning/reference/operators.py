@@ -1,0 +1,266 @@
+"""The operators, on numbers, sequences and collections."""
+
+import ast
+import operator
+from fractions import Fraction
+from functools import partial, reduce
+from itertools import product
+
+from meaning.reference import scalars
+from meaning.reference.outcomes import Senseless, Unspecified, doubt, leave_open, need
+from meaning.reference.scalars import Element, is_number, is_real, rational
+from meaning.reference.values import (
+    MOST_MEMBERS,
+    Generator,
+    Gram,
+    Graph,
+    Group,
+    Kronecker,
+    List,
+    Mixed,
+    Points,
+    Template,
+    Vec,
+    as_edge,
+    as_element,
+    as_graph,
+    as_member,
+    as_points,
+    flatten,
+    is_collection,
+    is_flat,
+    make_points,
+    make_set,
+    members,
+    need_one_reading,
+)
+
+
+def _arithmetic(operation, a, b):
+    """On two numbers, or on each entry of a vector."""
+    if isinstance(a, Vec) or isinstance(b, Vec):
+        if operation in (operator.add, operator.sub):
+            leave_open(not isinstance(a, tuple) or not isinstance(b, tuple), "such a sum")
+            need(len(a) == len(b), "vectors of one length")
+            return Vec(map(partial(_arithmetic, operation), a, b))
+        leave_open(not is_number(a) and not is_number(b), "such a product")
+        pairs = [(x, b) for x in a] if isinstance(a, Vec) else [(a, y) for y in b]
+        return Vec(_arithmetic(operation, x, y) for x, y in pairs)
+    need(is_number(a) and is_number(b), "numbers")
+    result = a + b * -1 if operation is operator.sub else operation(a, b)
+    return rational(result) if isinstance(result, Fraction) else result
+
+
+def _is_plain(sequence):
+    leave_open(isinstance(sequence, (Generator, Template, Kronecker)), "whether this is a list")
+    return type(sequence) in (List, tuple, str)
+
+
+def add(a, b):
+    if _is_plain(a) & _is_plain(b) and type(a) is type(b):
+        return type(a)(a + b)
+    return _arithmetic(operator.add, a, b)
+
+
+def subtract(a, b):
+    if is_collection(a) and is_collection(b):
+        return combine(operator.sub, a, b)
+    return _arithmetic(operator.sub, a, b)
+
+
+def negative(a):
+    return _arithmetic(operator.mul, a, -1)
+
+
+def multiply(a, b):
+    if is_collection(a) and is_collection(b):
+        leave_open(isinstance(a, Group), "a product of groups")
+        a, b = as_points(a), as_points(b)
+        leave_open(len(a) * len(b) > MOST_MEMBERS, "a large product")
+        return make_points(x + y for x, y in product(a, b))
+    for sequence, times in ((a, b), (b, a)):
+        if isinstance(times, int) and _is_plain(sequence):
+            leave_open(len(sequence) * times > MOST_MEMBERS, "a long sequence")
+            return type(sequence)(sequence * times)
+    return _arithmetic(operator.mul, a, b)
+
+
+def power(a, b):
+    if not is_collection(a):
+        return scalars.power(a, b)
+    need(isinstance(b, int) and b >= 0, "a natural exponent")
+    leave_open(b > 100, "a large power")
+    return reduce(multiply, [as_points(a)] * b, make_points([()]))
+
+
+def divide(a, b):
+    leave_open(not is_number(b), "such a divisor")
+    divisor = a.beside(b) if isinstance(a, Element) else b
+    return _arithmetic(operator.mul, a, scalars.inverse(divisor))
+
+
+def _whole_division(operation, a, b):
+    leave_open(not all(isinstance(x, (int, Fraction)) for x in (*flatten(a), b)), "such a division")
+    need(b != 0, "a divisor that is not 0")
+    return _arithmetic(operation, a, b)
+
+
+def interval(first, last):
+    need(isinstance(first, int) and isinstance(last, int), "integers as the ends of a range")
+    return range(first, last + 1)
+
+
+def subscript(sequence, index):
+    leave_open(type(sequence) not in (List, tuple, Vec, str), "such a subscript")
+    if isinstance(index, slice):
+        return List(sequence[index]) if type(sequence) is List else sequence[index]
+    need(isinstance(index, int) and -len(sequence) <= index < len(sequence), "an index in range")
+    return sequence[index]
+
+
+def _kinds(*values):
+    return {kind for value in values for kind in type(value).__mro__}
+
+
+def combine(operation, a, b):
+    """`|`, `&` and `-`. The kind of a form says what the members of the other side are."""
+    if isinstance(a, int) and isinstance(b, int):
+        return operation(a, b)
+    need(is_collection(a) and is_collection(b), "two collections")
+    kinds = _kinds(a, b)
+    need(not kinds & {Template, Kronecker, Gram}, "sets, and no forms that are lists")
+    leave_open(Mixed in kinds, "whether such a set flattens")
+    if Graph in kinds:
+        return Graph(operation(as_graph(a), as_graph(b)))
+    if operation is operator.and_ and isinstance(a, range) and a[MOST_MEMBERS:]:
+        a = List(x for x in members(b) if contains(a, x))
+    if operation is not operator.or_ and isinstance(b, range) and b[MOST_MEMBERS:]:
+        leave_open(isinstance(a, Points) and not a.scalar, "vectors in a long range")
+        b = List(x for x in members(a) if contains(b, x))
+    if Points in kinds:
+        return _combine_points(operation, a, b)
+    left, right = make_set(members(a)), make_set(members(b))
+    kept = operation(left, right)
+    return frozenset(x for x in (*left, *right) if x in kept)  # of equal members, the left one
+
+
+def _combine_points(operation, a, b):
+    """A member that is no number, word or flat sequence stays as it is written."""
+    listed = [x for side in (a, b) if not isinstance(side, Points) for x in members(side)]
+    odd = make_set(x for x in listed if not (is_number(x) or isinstance(x, str) or is_flat(x)))
+    if odd:
+        return _combine_odd(operation, a, b, odd)
+    left, right = as_points(a), as_points(b)
+    scalar = left.scalar and (right.scalar or operation is operator.sub)
+    if operation is operator.or_:
+        patterns = [flatten(x) for x in listed] + [*left, *right]
+        doubt(len({tuple(map(type, row)) for row in patterns}) > 2, "many patterns of fields")
+        return make_points([*left, *right], scalar)
+    if not left or not right:
+        return make_points(operation(left, right), scalar)
+    x, y = next(iter(left)), next(iter(right))
+    need_one_reading([x, y])
+    if len(x) != len(y):
+        doubt(True, "points of two lengths")
+        return make_points(left if operation is operator.sub else [], scalar)
+    for s, t in zip(x, y, strict=True):
+        need(len({each.q for each in (s, t) if isinstance(each, Element)}) < 2, "one field")
+    shared = {point for point in left if point in right}
+    doubt(Element in map(type, x + y) and len(shared) in (0, len(left)), "an empty set has fields")
+    if operation is operator.sub:
+        return make_points(left - shared, scalar)
+    return make_points((map(as_element, y, point) for point in shared), scalar)
+
+
+def _combine_odd(operation, a, b, odd):
+    def point_of(member):
+        try:
+            return flatten(member)
+        except Senseless:
+            return member
+
+    plain = [List(x for x in members(side) if as_member(x) not in odd) for side in (a, b)]
+    leave_open(any(isinstance(x, Element) for x in flatten(plain)), "elements beside odd members")
+    leave_open(any(is_number(x) for side in plain for x in side), "numbers beside odd members")
+    spelled = [*map(point_of, odd), *{flatten(x) for side in plain for x in side}]
+    leave_open(len(set(spelled)) < len(spelled), "which of two spellings is kept")
+    doubt(True, "points beside other members")
+    sides = (
+        {as_member(x) if as_member(x) in odd else Vec(flatten(x)) for x in members(side)}
+        for side in (a, b)
+    )
+    return Mixed(operation(*sides))
+
+
+def contains(collection, value):
+    if isinstance(collection, Graph):
+        try:
+            return as_edge(value) in collection
+        except Senseless:
+            return False
+    if isinstance(collection, Points):
+        try:
+            point = flatten(value)
+        except Senseless:
+            return False
+        return point in collection
+    if isinstance(collection, range):
+        number = value.number if isinstance(value, Element) else value
+        return isinstance(number, int) and number in collection and number == value
+    leave_open(isinstance(collection, (str, Kronecker, Mixed, Group)), "such a search")
+    return as_member(value) in map(as_member, members(collection))
+
+
+def equal(a, b):
+    for element, other in ((a, b), (b, a)):
+        if isinstance(element, Element) and is_number(other):
+            leave_open(not isinstance(other, int) and getattr(other, "q", 0) != element.q, "mixed")
+            return element.number == element.beside(other).number
+    if isinstance(a, frozenset) and isinstance(b, frozenset):
+        return _includes(a, b) and _includes(b, a)
+    leave_open(any(isinstance(x, (Kronecker, Gram)) for x in (a, b)), "such an equality")
+    if any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, list)):
+        return len(a) == len(b) and all(map(equal, a, b))
+    return not isinstance(a, frozenset) and not isinstance(b, frozenset) and a == b
+
+
+def _includes(larger, smaller):
+    if _kinds(larger, smaller) & {Points, Graph, Mixed}:
+        try:
+            return not combine(operator.sub, smaller, larger)
+        except Senseless:
+            raise Unspecified("whether sets of two kinds are unequal or refused") from None
+    return smaller <= larger
+
+
+def less_equal(a, b):
+    if isinstance(a, frozenset) and isinstance(b, frozenset):
+        return _includes(b, a)
+    leave_open(not is_real(a) or not is_real(b), "the order of such values")
+    return a == b or a < b
+
+
+def less(a, b):
+    return less_equal(a, b) and not less_equal(b, a)
+
+
+BINARY = {
+    ast.Add: add,
+    ast.Sub: subtract,
+    ast.Mult: multiply,
+    ast.Div: divide,
+    ast.FloorDiv: partial(_whole_division, operator.floordiv),
+    ast.Mod: partial(_whole_division, operator.mod),
+    ast.Pow: power,
+    ast.LShift: interval,
+    ast.BitOr: partial(combine, operator.or_),
+    ast.BitAnd: partial(combine, operator.and_),
+    ast.Eq: equal,
+    ast.NotEq: lambda a, b: not equal(a, b),
+    ast.Lt: less,
+    ast.LtE: less_equal,
+    ast.Gt: lambda a, b: less(b, a),
+    ast.GtE: lambda a, b: less_equal(b, a),
+    ast.In: lambda a, b: contains(b, a),
+    ast.NotIn: lambda a, b: not contains(b, a),
+}

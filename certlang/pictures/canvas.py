@@ -81,6 +81,8 @@ class Canvas:
         title = f"{plain(problem, 60)}   {verdict.status}".strip()
         if verdict.valid and verdict.objective is not None:
             title += f", objective {amount(verdict.objective)}"
+        if verdict.origin is not None and verdict.origin.replaces_shipped:
+            explanation += f" The family is that of {plain(verdict.origin.path or '', 80)}."
         lines = [(line, "#444444") for line in _wrapped(explanation)]
         if not verdict.valid:
             lines += [(line, self.mark) for line in _wrapped(plain(verdict.message, 380))]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from certlang.families.corners import Corners
 from certlang.families.covering import Covering
+from certlang.families.declared.family import DeclaredFamily
 from certlang.families.degdiam import DegDiam
 from certlang.families.heilbronn.family import TriangleProblem
 from certlang.families.kissing.family import SphericalCode
@@ -16,11 +17,21 @@ from certlang.families.mols import Mols
 from certlang.families.schur import Schur
 from certlang.families.shannon import Shannon
 from certlang.families.trifference import Trifference
-from certlang.pictures import designs, general, geometry, graphs, integers, structure, words
+from certlang.pictures import (
+    declared,
+    designs,
+    general,
+    geometry,
+    graphs,
+    integers,
+    structure,
+    words,
+)
 from certlang.pictures.canvas import Canvas
 from certlang.problems.family import Family
 
 _OWN_DRAWINGS: dict[type[Family], Callable[[Canvas], str]] = {
+    DeclaredFamily: declared.picture,
     Shannon: words.shannon,
     Trifference: words.trifference,
     Corners: integers.corners,
@@ -39,5 +50,4 @@ _OWN_DRAWINGS: dict[type[Family], Callable[[Canvas], str]] = {
 def drawings_for(family: Family) -> list[Callable[[Canvas], str]]:
     """The drawings to try, in order. The last shows the structure, which never needs a list."""
     own = next((draw for kind, draw in _OWN_DRAWINGS.items() if isinstance(family, kind)), None)
-    best = own or general.drawing_for(family.answer_type)
-    return [best, structure.structure] if best else [structure.structure]
+    return list(filter(None, [own, general.drawing_for(family.answer_type), structure.structure]))

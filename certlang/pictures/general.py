@@ -9,7 +9,7 @@ import numpy as np
 from certlang.families.answers import objects
 from certlang.families.answers.matrices import NumberedGraph, Permutation, SignMatrix
 from certlang.families.answers.structures import Items, Number, Point, Record, Word
-from certlang.pictures import canvas, words
+from certlang.pictures import canvas, declared, words
 from certlang.pictures.canvas import Canvas, NotDrawable
 from certlang.problems.answer_type import Type
 
@@ -32,6 +32,13 @@ def drawing_for(kind: Type) -> Callable[[Canvas], str] | None:
             return _cells
         case Items(Word(str(), int()) | Point()):
             return _words
+        case Items(Number("real" | "rational"), is_set=False):
+            return lambda sheet: declared.steps(sheet, {"the answer": sheet.form.stored})
+        case Items(
+            Record((Number(), Number()) | (Number(), Number(), Number()))
+            | Items(Number("real" | "rational"), 2 | 3)
+        ):
+            return lambda sheet: declared.shapes(sheet, {"points": sheet.form.stored})
     return None
 
 

@@ -66,8 +66,14 @@ def variations(definition: Definition, first_seed: int = 0) -> Iterator[dict[str
     if first is not None or all(p.default for p in definition.parameters.values()):
         yield from _new(definition, first or {}, seen)
     for seed in range(first_seed, first_seed + MOST_TRIES) if definition.clauses("vary") else ():
-        if (drawn := _draw(definition, seed, None, None)) is not None:
-            yield from _new(definition, drawn, seen)
+        if (choice := _draw(definition, seed, None, None)) is not None:
+            yield from _new(definition, choice, seen)
+
+
+def drawn(definition: Definition, seed: int) -> dict[str, Value] | None:
+    """The parameters that one seed gives, or None if they are outside the domain."""
+    choice = _draw(definition, seed, None, None)
+    return None if choice is None else next(_new(definition, choice, set()), None)
 
 
 def ladder(definition: Definition) -> Iterator[dict[str, Value]]:

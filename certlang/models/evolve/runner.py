@@ -1,0 +1,36 @@
+"""Runs an evolved program, and saves its result as JSON. This script imports none of certlang."""
+
+from __future__ import annotations
+
+import json
+import sys
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist") and type(listed := value.tolist()) is not type(value):
+        return listed
+    if isinstance(value, (set, frozenset, range)):
+        return list(value)
+    if hasattr(value, "as_integer_ratio"):
+        return {"a ratio": value.as_integer_ratio()}
+    raise TypeError(f"the result holds a {type(value).__name__}, which is no number and no list")
+
+
+def main(program: str, function: str, output: str) -> None:
+    sys.argv = [program]
+    sys.path.insert(0, str(Path(program).parent))
+    # Pickle and dataclasses look a module up by its name.
+    module = sys.modules[Path(program).stem] = ModuleType(Path(program).stem)
+    module.__file__ = program
+    exec(SourceFileLoader("", program).source_to_code(Path(program).read_bytes(), program), vars(module))
+    result = getattr(module, function)()
+    tagged = {"a tuple": result} if isinstance(result, tuple) else result
+    Path(output).write_text(json.dumps(tagged, default=_plain), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -16,12 +16,16 @@ def line_for(entry, folder):
     path, start = folder / entry["file"], process_time()
     verdict = certlang.check(path, entry["problem"])
     bounds = verdict.bounds(20)
-    text = f"{process_time() - start:6.2f} s, counted {verdict.steps / 1e9:5.2f} s  {verdict.status}"
+    text = (
+        f"{process_time() - start:6.2f} s, counted {verdict.steps / 1e9:5.2f} s  {verdict.status}"
+    )
     if verdict.status != entry["status"]:
         return f"{text}: {verdict.message}", False
     if not verdict.valid:
         found = repair(path, entry["problem"])
-        text += f", repaired to {found.verdict.bounds(20)[0]} at a loss of {found.relative_loss:.1e}"
+        text += (
+            f", repaired to {found.verdict.bounds(20)[0]} at a loss of {found.relative_loss:.1e}"
+        )
         return text, found.relative_loss < 1e-12
     if bounds is None:
         return text, "decimal" not in entry
@@ -38,7 +42,9 @@ def main():
         if options.only in entry["file"]:
             text, is_right = line_for(entry, options.manifest.parent)
             wrong += not is_right
-            print(f"{Path(entry['file']).stem:28} {text}{'' if is_right else '  WRONG'}", flush=True)
+            print(
+                f"{Path(entry['file']).stem:28} {text}{'' if is_right else '  WRONG'}", flush=True
+            )
     sys.exit(wrong > 0)
 
 

@@ -130,11 +130,12 @@ def _standing_lines(standing: Standing, digits: int) -> Iterator[str]:
     are_counts = isinstance(best.value, int) and isinstance(standing.objective, int)
     if place is not None and (not are_counts or best.value >= 10**DIGITS):
         how = f"; they part in significant digit {place}"
-    elif against == "equals" and best.slack:
+    elif against == "equals" and best.low != best.high:
         how = "; they agree in all of these digits"
     shown = quoted(best.value, max(digits, place or 0))
     if "." in best.text:
-        shown = best.text + "..." * bool(best.slack)
+        is_rounded, is_cut = best.low < best.value, best.low == best.value < best.high
+        shown = "about " * is_rounded + best.text + "..." * is_cut
     known = f"the best value known to this package, {shown} ({best.source})"
     yield f"best: {_AGAINST_BEST[against]} {known}{how}"
 

@@ -15,8 +15,6 @@ from certlang.problems.origin import origin_of
 from certlang.problems.verdict import Best, Standing, Verdict
 from certlang.values.types import rational
 
-_CUT = "..."  # ends a value of which the table has only the first digits
-
 
 def standing(verdict: Verdict) -> Standing | None:
     """None for a user's family: whatever its name, it may state another problem."""
@@ -49,9 +47,12 @@ def best_known(family: str) -> dict[Family, Best]:
 
 
 def _best(written: str, source: str) -> Best:
-    text = written.removesuffix(_CUT)
-    slack = Fraction(text != written, 10 ** len(text.partition(".")[2]))
-    return Best(rational(Fraction(text)), text, source, slack)
+    """The table has exact values, cut ones such as `1.41...`, and rounded ones: `about 1.42`."""
+    text = written.removesuffix("...").removeprefix("about ")
+    value, unit = rational(Fraction(text)), Fraction(1, 10 ** len(text.partition(".")[2]))
+    if written.startswith("about"):
+        return Best(value, text, source, value - unit / 2, value + unit / 2)
+    return Best(value, text, source, value, value if text == written else value + unit)
 
 
 @cache

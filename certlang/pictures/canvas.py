@@ -16,7 +16,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from certlang.formats.writers import as_array
-from certlang.problems.verdict import Verdict
+from certlang.problems.digits import leading_digits
+from certlang.problems.verdict import DIGITS, Verdict
 from certlang.runtime.budget import charge
 from certlang.values.text import cut, show
 from certlang.values.types import Array, Value
@@ -121,9 +122,7 @@ def amount(number: Value) -> str:
         return f"about {number:.6g}"
     if isinstance(number, Fraction) and max(number.numerator, number.denominator) < 10**4:
         return f"{number} (about {float(number):.4g})"
-    from certlang.families.coordinates import approximate
-
-    return f"about {approximate(number):.6g}"
+    return leading_digits(number, 6 if isinstance(number, int) else DIGITS)
 
 
 def floats(array: Array) -> Array:

@@ -85,7 +85,9 @@ def matmul(sheet: Canvas) -> str:
     n, m, p = sheet.form.shape
     if not 0 < sheet.form.size() <= 1200 or max(n * m, m * p, n * p) > 300:
         raise NotDrawable
-    factors = sheet.form.listed().parts
+    factors = sheet.form.listed().spelled()
+    if factors[0].ndim > 3:  # complex coefficients have no colours
+        raise NotDrawable
     count = len(factors[0])
     panels = sheet.panels(min(4.6, 1.3 + 0.25 * count), n * m, m * p, n * p)
     for axes, factor, name, matrix in zip(panels, factors, "UVW", "ABC", strict=True):

@@ -60,12 +60,13 @@ class Proof:
 
 
 class Best(NamedTuple):
-    """A best known value. It lies from `value` up to `value + slack`, if its digits are cut."""
+    """A best known value. If only its first digits are known, it lies from `low` to `high`."""
 
     value: int | Fraction
     text: str
     source: str
-    slack: Fraction = Fraction(0)
+    low: int | Fraction
+    high: int | Fraction
 
 
 @dataclass
@@ -95,8 +96,8 @@ class Standing:
         if self.best is None or self.objective is None:
             return None
         try:
-            is_below = self.objective < self.best.value
-            if not is_below and self.objective <= self.best.value + self.best.slack:
+            is_below = self.objective < self.best.low
+            if not is_below and self.objective <= self.best.high:
                 return "equals"
         except Undecided:
             return None
@@ -227,7 +228,7 @@ class Verdict:
     @cached_property
     def figure(self) -> Figure | None:
         """What the field quotes in place of the objective, such as a rate."""
-        has_one = self.valid and hasattr(self.family, "figure") and isinstance(self.objective, int)
+        has_one = self.valid and self.family is not None and isinstance(self.objective, int)
         return self.family.figure(self.objective) if has_one and self.objective > 0 else None
 
     def bounds(self, digits: int = DIGITS) -> tuple[str, str] | None:

@@ -53,7 +53,9 @@ def distance(old: Value, new: Value) -> Value:
     """The most by which any one number has changed."""
     changes = list(_changes(old, new))
     # Irrational changes are often equal, and that need not be proved.
-    return max(_above(change) if isinstance(change, Irrational) else change for change in [0, *changes])
+    return max(
+        _above(change) if isinstance(change, Irrational) else change for change in [0, *changes]
+    )
 
 
 def _above(change: Value) -> Fraction:

@@ -172,7 +172,9 @@ def _refined(family: Family, method: Method, old: Value, new: Value, places: int
         new = at_tenths(least)
     distance(old, new)  # which refuses another shape
     short = tidied(old, new, places + 3)
-    return short if len(json_text(short)) < len(json_text(new)) and _is_valid(family, short) else new
+    return (
+        short if len(json_text(short)) < len(json_text(new)) and _is_valid(family, short) else new
+    )
 
 
 def _unchecked_objective(family: Family, form: Form) -> Value:

@@ -15,11 +15,11 @@ from certlang.families.declared.family import Written
 from certlang.runtime.errors import Malformed
 
 OLYMPIAD = declared.names("olympiad")
-ALL = OLYMPIAD + declared.names("extras")
+ALL = OLYMPIAD + declared.names("extras") + declared.names("discovery")
 
 
 def test_the_suites_are_whole():
-    assert (len(OLYMPIAD), len(ALL)) == (121, 142)
+    assert (len(OLYMPIAD), len(ALL)) == (121, 166)
 
 
 def spoiled(value, random):

@@ -93,7 +93,10 @@ class Evaluator:
         is_valid = bool(public["validity"])
         metrics = {"combined_score": score, "public": public, "private": {}}
         options.results_dir.mkdir(parents=True, exist_ok=True)
-        for name, content in (  # ShinkaEvolve takes the second file for the sign that both are whole
+        for (
+            name,
+            content,
+        ) in (  # ShinkaEvolve takes the second file for the sign that both are whole
             ("metrics.json", metrics | {"text_feedback": feedback}),
             ("correct.json", {"correct": is_valid, "error": None if is_valid else feedback}),
         ):
@@ -130,7 +133,7 @@ def _readings(result: Any, problem: Family) -> Iterator[Any]:
 
 
 def _result_of(program: str | os.PathLike[str], function: str, timeout: float) -> Any:
-    """The program has a process of its own and hands over plain data, so it cannot touch the check."""
+    """The program has its own process and hands over plain data, so it cannot patch the check."""
     with tempfile.TemporaryDirectory() as folder, open(Path(folder, "log"), "w+b") as log:
         output = Path(folder, "result.json")
         command = [sys.executable, "-P", str(_RUNNER), os.fspath(program), function, str(output)]

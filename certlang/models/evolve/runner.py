@@ -26,7 +26,10 @@ def main(program: str, function: str, output: str) -> None:
     # Pickle and dataclasses look a module up by its name.
     module = sys.modules[Path(program).stem] = ModuleType(Path(program).stem)
     module.__file__ = program
-    exec(SourceFileLoader("", program).source_to_code(Path(program).read_bytes(), program), vars(module))
+    exec(
+        SourceFileLoader("", program).source_to_code(Path(program).read_bytes(), program),
+        vars(module),
+    )
     result = getattr(module, function)()
     tagged = {"a tuple": result} if isinstance(result, tuple) else result
     Path(output).write_text(json.dumps(tagged, default=_plain), encoding="utf-8")

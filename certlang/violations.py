@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from certlang.algebra.modular import widened
 from certlang.families.apfree import Progressions
 from certlang.families.corners import Corners
 from certlang.families.covering import Covering
@@ -35,7 +36,6 @@ from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict, Violations
 from certlang.prove import STOPS
 from certlang.runtime.budget import Budget, charge, reserve
-from certlang.values.arrays import widened
 from certlang.values.form import Form
 from certlang.values.types import Array
 

@@ -146,7 +146,10 @@ def test_known_values(problem, answer, value):
         ("circles_square(n=1)", [(0.5, 0.5, -0.1)], "negative"),
         ("circles_rect(n=1)", [(0.5, 0.5, 0)], "positive"),
         ("circles_rect(n=2)", [(0, 0, 0.25), (1.25, 0, 0.25)], "perimeter"),
-        *[(name, [0, 0], "zero") for name in ("autocorr1", "autocorr2", "autocorr3", "min_overlap")],
+        *[
+            (name, [0, 0], "zero")
+            for name in ("autocorr1", "autocorr2", "autocorr3", "min_overlap")
+        ],
         *[(name, [], "zero") for name in ("autocorr1", "autocorr2", "autocorr3", "min_overlap")],
         ("autocorr2", [1, -1e-300], "negative"),
         ("autocorr3", [1, -1], "integral"),

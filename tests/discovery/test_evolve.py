@@ -45,7 +45,7 @@ def test_the_usual_results_are_read_and_their_claims_ignored(tmp_path, result):
     ("code", "words"),
     [
         ("def run(): return [[0.5, 0.5, 0.500001]]", "a miss by"),
-        ("def run(): return [[0.5, 0.5, float('nan')]]", "nan"),
+        ("def run(): return [[0.5, 0.5, float('nan')]]", "NaN"),
         ("def run(): return 1 / 0", "ZeroDivisionError"),
         ("def run(): return print", "no number"),
         ("def run(): raise SystemExit", "no answer"),

@@ -106,7 +106,9 @@ def test_a_wider_distance_is_allowed_on_request():
 def test_a_family_is_not_trusted_to_repair(tmp_path, monkeypatch, repaired):
     monkeypatch.setattr(declared, "_added", {})
     path = tmp_path / "own.family"
-    path.write_text(f"family own given x: list[real] require x[0] <= 1 repaired(margin) = {repaired}")
+    path.write_text(
+        f"family own given x: list[real] require x[0] <= 1 repaired(margin) = {repaired}"
+    )
     certlang.add_families(path)
     with pytest.raises(certlang.Stop):
         certlang.repair([1 + 1e-12], "own")

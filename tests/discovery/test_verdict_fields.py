@@ -34,7 +34,11 @@ def own(tmp_path, monkeypatch):
 @pytest.mark.parametrize("text", [ROUNDED, "1 3.7320508 1 3.7320508"])
 def test_check_is_never_valid_on_a_tolerance(text):
     verdict = certlang.check(text.encode(), A3)
-    assert (verdict.status, verdict.code, verdict.approximate) == ("undecided", "approximate", False)
+    assert (verdict.status, verdict.code, verdict.approximate) == (
+        "undecided",
+        "approximate",
+        False,
+    )
 
 
 def test_verify_and_grade_mark_a_tolerance(cli, tmp_path):
@@ -43,7 +47,9 @@ def test_verify_and_grade_mark_a_tolerance(cli, tmp_path):
     graded = certlang.grade(f"\\boxed{{{ROUNDED[1:-1]}}}", A3, isolated=False)
     assert graded.valid and graded.approximate
     (tmp_path / "a.json").write_text(ROUNDED)
-    assert json.loads(cli("verify", "--family", A3, "--answer", tmp_path / "a.json")[1])["approximate"]
+    assert json.loads(cli("verify", "--family", A3, "--answer", tmp_path / "a.json")[1])[
+        "approximate"
+    ]
 
 
 def test_verify_reads_every_digit(cli, tmp_path):
@@ -88,7 +94,7 @@ def test_a_replaced_family_is_named_and_has_no_best_value(own):
     ("number", "text"),
     [
         (10**59, str(10**59)),
-        (7**250, "1.88112405887...e+211 (212 digits)"),
+        (7**250, "1.88152504487...e+211 (212 digits)"),
         (Fraction(1, 8), "1/8 = 0.125"),
         (Fraction(2, 3), "2/3 = 0.666666666666..."),
         (1 - Fraction(1, 10**30), "0.999999999999..."),

@@ -26,9 +26,13 @@ def words(order, length):
 def test_a_near_miss_says_how_near():
     verdict = certlang.check(b"[0.5, 0.49999999999999999999999, 0.5]", "min_overlap")
     assert "a miss by 1e-23" in verdict.message and verdict.witness["misses_by"] == "1e-23"
-    verdict = certlang.check(b"[[0.25, 0.25, 0.25], [0, 0, 0], [0.75, 0.25, 0.25]]", "circles_square")
+    verdict = certlang.check(
+        b"[[0.25, 0.25, 0.25], [0, 0, 0], [0.75, 0.25, 0.25]]", "circles_square"
+    )
     assert verdict.valid
-    verdict = certlang.check(b"[[0.25, 0.25, 0.25], [0, 0, 0], [0.7, 0.25, 0.25]]", "circles_square")
+    verdict = certlang.check(
+        b"[[0.25, 0.25, 0.25], [0, 0, 0], [0.7, 0.25, 0.25]]", "circles_square"
+    )
     assert verdict.witness["indices"] == [0, 2] and "(entries 0 and 2)" in verdict.message
 
 
@@ -63,17 +67,25 @@ def test_ternary_words(code):
 def test_pairs_of_digits(points):
     pairs = list(combinations(points, 2))
     middles = [
-        y for x, z in pairs for y in points if all((x[i] + z[i] - 2 * y[i]) % 6 == 0 for i in (0, 1))
+        y
+        for x, z in pairs
+        for y in points
+        if all((x[i] + z[i] - 2 * y[i]) % 6 == 0 for i in (0, 1))
     ]
     assert count(points, "apfree_q(q=6, n=2)") == len(middles)
     near = [all((a - b) % 6 in (0, 1, 5) for a, b in zip(*pair, strict=True)) for pair in pairs]
     assert count(points, "shannon(q=6, d=2)") == sum(near)
-    corners = [{(x + e, y), (x, y + e)} <= set(points) for x, y in points for e in range(-5, 6) if e]
+    corners = [
+        {(x + e, y), (x, y + e)} <= set(points) for x, y in points for e in range(-5, 6) if e
+    ]
     assert count(points, "corners(n=6)") == sum(corners)
     ties = [len(points) - len({(x - u) ** 2 + (y - v) ** 2 for u, v in points}) for x, y in points]
     assert count(points, "isosceles_free(n=6)") == sum(ties)
     vectors = [(x - 2, y - 2) for x, y in points]
-    dots = [(a * c + b * d, (a * a + b * b) * (c * c + d * d)) for (a, b), (c, d) in combinations(vectors, 2)]
+    dots = [
+        (a * c + b * d, (a * a + b * b) * (c * c + d * d))
+        for (a, b), (c, d) in combinations(vectors, 2)
+    ]
     close = sum(dot > 0 and 4 * dot**2 > norms for dot, norms in dots)
     assert count(vectors, "kissing(d=2)") == close + ((0, 0) in vectors)
     scaled = [(Fraction(x, 4), Fraction(y, 4)) for x, y in points]

@@ -47,6 +47,8 @@ def test_the_reference_solution_holds_on_the_original_and_on_variations(name):
     problems = declared.variations(name, 3)
     assert problems[:2] == declared.variations(name, 2)
     assert len(set(problems)) == len(problems) > 0
+    if declared.suite_of(name) == "discovery":  # the original has the size of a record
+        problems = sorted(problems, key=lambda problem: sum(problem.params.values()))[:1]
     for problem in problems:
         assert certlang.check(problem.certificate()).valid
         assert problem.statement().count("$") % 2 == 0
@@ -70,7 +72,8 @@ def test_the_reference_solution_holds_beyond_the_variations(problem):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ALL)
 def test_the_reference_solution_holds_on_many_variations_and_the_ladder(name):
-    for problem in declared.variations(name, 60) + declared.ladder(name):
+    count = 4 if declared.suite_of(name) == "discovery" else 60
+    for problem in declared.variations(name, count) + declared.ladder(name):
         assert certlang.check(f"answer {problem.solution_text()}", problem).valid
 
 

@@ -149,7 +149,7 @@ def test_a_symmetry_is_written_so_that_the_rule_takes_it():
         ("labs(N=30)", "[-1] * 30", "[-1] * 30"),
         ("hadamard(n=44)", None, "legendre("),
         ("hadamard(n=64)", "[[(-1)^bit_count(i & j) for j in 0..63] for i in 0..63]", "x * y"),
-        ("ramsey(s=6, t=6, n=61)", None, "cayley("),
+        ("ramsey(s=4, t=4, n=37)", None, "cayley("),
         ("costas(n=60)", "[pow(2, i, 61) - 1 for i in range(60)]", "pow(2, i, 61)"),
         ("apfree(n=3300, k=3)", "numerals({0, 1}^8, 3, 1)", "numerals("),
         ("code(n=12, d=1)", "{0, 1}^12", "^12"),

@@ -58,14 +58,14 @@ def test_it_goes_through_every_command(certlang):
     assert "Each stroke is a member" in (certlang.folder / "a.svg").read_text("utf-8")
     assert "sumfree(n)" in certlang("problems", "sumfree")
     assert "subset of 1..99" in certlang("statement", PROBLEM)
-    assert "subset of 1..99" in certlang("prompt", "--problem", PROBLEM)
+    assert "subset of 1..99" in certlang("prompt", PROBLEM)
     assert PROBLEM in certlang("grammar", "--problem", PROBLEM)
 
     replies = [r"\boxed{1,3,5}", r"\boxed{1,2,4}", '{"answer": [2, 3]}', f"```cert\n{text}```"]
     rows = "".join(json.dumps({"problem": PROBLEM, "reply": reply}) + "\n" for reply in replies)
     certlang("grade", "replies.jsonl", "-o", "results.jsonl", replies_jsonl=rows)
     results = map(json.loads, (certlang.folder / "results.jsonl").read_text("utf-8").splitlines())
-    outcomes = [(row["status"], row["objective"]) for row in results]
+    outcomes = [(row["status"], row.get("objective")) for row in results]
     assert outcomes == [("valid", "3"), ("invalid", None), ("valid", "2"), ("valid", "50")]
     certlang("report", "results.jsonl", "-o", "report.html")
     assert "sumfree" in (certlang.folder / "report.html").read_text("utf-8")

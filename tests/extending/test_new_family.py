@@ -65,7 +65,7 @@ def test_it_goes_through_every_command(certlang):
     rows = "".join(json.dumps({"problem": PROBLEM, "reply": reply}) + "\n" for reply in replies)
     certlang("grade", "replies.jsonl", "-o", "results.jsonl", replies_jsonl=rows)
     results = map(json.loads, (certlang.folder / "results.jsonl").read_text("utf-8").splitlines())
-    outcomes = [(row["status"], row.get("objective")) for row in results]
+    outcomes = [(row["status"], row["verdict"]["objective"]) for row in results]
     assert outcomes == [("valid", "3"), ("invalid", None), ("valid", "2"), ("valid", "50")]
-    certlang("report", "results.jsonl", "-o", "report.html")
+    certlang("report", "results.jsonl", "--html", "report.html")
     assert "sumfree" in (certlang.folder / "report.html").read_text("utf-8")

@@ -1,0 +1,1 @@
+"""Answers as theorems of Lean. Nothing here is trusted: Python finds a proof and Lean checks it."""

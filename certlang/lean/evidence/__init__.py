@@ -1,0 +1,1 @@
+"""For each family, the data and the evidence that the checkers of the Lean library take."""

@@ -21,7 +21,7 @@ from certlang.lean import lake
 from certlang.lean.checks import DEFAULT_SECONDS, NoTheorem
 from certlang.lean.project import Project, theorem_name
 from certlang.lean.theorems import theorem_of
-from certlang.problems.verdict import BUG_EXIT_CODE, EXIT_CODES, Verdict
+from certlang.problems.verdict import EXIT_CODES, Verdict
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Stop
 from certlang.sources import load_member
@@ -128,16 +128,16 @@ def as_text(report: Report) -> str:
     return "\n  ".join(lines)
 
 
-def checked_by_lean(verdict: Verdict, args: argparse.Namespace) -> tuple[Report, int]:
-    """For `check --lean`: what Lean made of a valid answer, and the exit code."""
+def checked_by_lean(verdict: Verdict, args: argparse.Namespace) -> tuple[Report, str]:
+    """For `check --lean`: what Lean made of a valid answer, and the status to exit by."""
     try:
         with options.budget_of(args) as budget:
             theorem = theorem_of(verdict, budget)
         built = lake.build(theorem, lambda news: print(f"lean: {news}", file=sys.stderr))
     except NoTheorem as reason:
-        return _without_theorem(reason), EXIT_CODES["undecided"]
+        return _without_theorem(reason), "undecided"
     except lake.BuildFailed as log:
-        return _without_theorem(f"Lean did not confirm the verdict:\n{log}"), BUG_EXIT_CODE
+        return _without_theorem(f"Lean did not confirm the verdict:\n{log}"), "error"
     return {
         "module": built.name.rpartition(".")[0],
         "theorem": built.name,
@@ -145,4 +145,4 @@ def checked_by_lean(verdict: Verdict, args: argparse.Namespace) -> tuple[Report,
         "native_decide": theorem.native_decide,
         "axioms": built.axioms,
         "path": str(built.path),
-    }, 0
+    }, "valid"

@@ -2,23 +2,48 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from itertools import zip_longest
+from typing import TypeVar
 
 from certlang.algebra.decimals import decimal_bounds, decimal_text, exact_text
 from certlang.problems.figures import Figure
+from certlang.runtime.budget import DEFAULT_SECONDS, Budget
+from certlang.runtime.errors import Undecided
 from certlang.values.text import integer_text
-from certlang.values.types import Value
+from certlang.values.types import Irrational, Value
 
 _LONGEST_INTEGER = 60
 _LONGEST_FORMULA = 24
 _MOST_SHARED_DIGITS = 1000
+_RETRY_SECONDS = 1
+_T = TypeVar("_T")
+
+
+def _affordable(find: Callable[[Value, int], _T], number: Value, digits: int) -> _T:
+    """Digits of a real may need work that its check put off. Past a budget, there are fewer."""
+    if not isinstance(number, Irrational):
+        return find(Fraction(number) if isinstance(number, float) else number, digits)
+    seconds: float = DEFAULT_SECONDS
+    while True:
+        try:
+            with Budget(seconds):
+                return find(number, digits)
+        except Undecided:
+            if digits == 1:
+                raise
+            digits, seconds = 2 * digits // 3, _RETRY_SECONDS
+
+
+def bounds(number: Value, digits: int) -> tuple[str, str]:
+    return _affordable(decimal_bounds, number, digits)
 
 
 def leading_digits(number: Value, digits: int) -> str:
     """`2.25` if that is all of it, and else as in `3.14159...` or `1.23456...e+199`."""
-    text = decimal_text(number, digits)
+    text = _affordable(decimal_text, number, digits)
     return text if _is_decimal(number, text) else _continued(text)
 
 
@@ -64,7 +89,7 @@ def figure_bounds(figure: Figure, digits: int) -> tuple[str, str]:
 def parting_digit(one: Value, other: Value) -> int | None:
     """The first significant digit, counted from 1, in which two different numbers differ."""
     one, other = (Fraction(x) if isinstance(x, float) else x for x in (one, other))
-    for count in (20, 100, _MOST_SHARED_DIGITS):
+    for count in (4, 8, 12, 20, 100, _MOST_SHARED_DIGITS):
         left, right = (Decimal(decimal_text(number, count)) for number in (one, other))
         if (left < 0, left.adjusted()) != (right < 0, right.adjusted()):
             return 1

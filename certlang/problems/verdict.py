@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from certlang import __version__
 from certlang.problems.origin import Origin, Source, origin_of, source_hash
+from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Span, Stop, Undecided
 from certlang.values.refutation import Refutation as Refutation
 from certlang.values.text import number_text
@@ -96,9 +98,10 @@ class Standing:
         if self.best is None or self.objective is None:
             return None
         try:
-            is_below = self.objective < self.best.low
-            if not is_below and self.objective <= self.best.high:
-                return "equals"
+            with Budget():
+                is_below = self.objective < self.best.low
+                if not is_below and self.objective <= self.best.high:
+                    return "equals"
         except Undecided:
             return None
         return "beats" if is_below == (self.sense == "min") else "trails"
@@ -108,8 +111,11 @@ class Standing:
         """The first significant digit in which the objective differs from the best known value."""
         from certlang.problems.digits import parting_digit
 
-        differs = self.against_best in ("beats", "trails")
-        return parting_digit(self.objective, self.best_known) if differs else None
+        if self.against_best not in ("beats", "trails"):
+            return None
+        with suppress(Undecided), Budget():
+            return parting_digit(self.objective, self.best_known)
+        return None
 
     def to_json(self) -> dict[str, Any]:
         fields = {
@@ -233,12 +239,9 @@ class Verdict:
 
     def bounds(self, digits: int = DIGITS) -> tuple[str, str] | None:
         """Two decimals that enclose the objective, and agree to so many significant digits."""
-        from certlang.algebra.decimals import decimal_bounds
+        from certlang.problems.digits import bounds
 
-        if not self.valid or self.objective is None:
-            return None
-        is_float = isinstance(self.objective, float)  # the exam's own objective, for some families
-        return decimal_bounds(Fraction(self.objective) if is_float else self.objective, digits)
+        return bounds(self.objective, digits) if self.valid and self.objective is not None else None
 
     def to_json(self, digits: int = DIGITS) -> dict[str, Any]:
         from certlang.algebra.decimals import exact_text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 
 from certlang.families.declared.evaluation import Evaluation
 from certlang.interpreter.compile import builtin
@@ -36,9 +37,17 @@ def helper(name: str, *arguments: Node) -> Call:
 def value_of(node: Node, evaluation: Evaluation, local: Mapping[str, Value]) -> Value:
     """The value of an expression, given some loop variables."""
     local = {**local, **{f"the {name}": builtin(name) for name in _HELPERS}}
-    function = Lambda([Parameter(name) for name in local], node)
+    is_from_file = node.stop > 0  # then it is compiled once, for all the near misses of a search
+    function = (_kept_function if is_from_file else _function)(node, tuple(local))
     with evaluation.blaming(node):
-        return evaluation.value(function, once=True)(*local.values())
+        return evaluation.value(function, once=not is_from_file)(*local.values())
+
+
+def _function(node: Node, names: tuple[str, ...]) -> Lambda:
+    return Lambda([Parameter(name) for name in names], node)
+
+
+_kept_function = cache(_function)
 
 
 def builtin_call(node: Node, evaluation: Evaluation) -> tuple[str | None, Node | None]:

@@ -30,6 +30,7 @@ from certlang.values.form import Form
 from certlang.values.text import counted
 from certlang.values.types import Exact, Irrational, Set, Value, kind_of
 
+_ROUNDING = 1e-9
 _PRECISION_HINTS = {
     False: "the answer was read as exact: only decimals in data files and replies count as rounded",
     True: "if the decimals are right, give more of their digits, or the exact values",
@@ -161,7 +162,10 @@ class DeclaredFamily(Family):
             from certlang.families.declared.witness import refutation
 
             found = refutation(failed, form.evaluation)
-            found.hint = _PRECISION_HINTS[form.is_rounded] if definition.precision else None
+            if definition.precision:
+                found.hint = _PRECISION_HINTS[form.is_rounded]
+            elif self._can_repair and float(found.facts.get("misses_by", 1)) < _ROUNDING:
+                found.hint = "this may be rounding: `certlang repair` finds a valid answer nearby"
             return found
         caveat = f"approximate: equations hold to a relative error of 10^-{tolerance.digits}"
         if not form.tolerant:
@@ -177,9 +181,13 @@ class DeclaredFamily(Family):
 
         return violations(form.evaluation)
 
+    @property
+    def _can_repair(self) -> bool:
+        return self.definition.function_parameters("repaired") is not None
+
     def repairs(self, form: Any) -> Sequence[Callable[[Fraction], Value]]:
         """The file's `repaired(margin)`, if it has one."""
-        if self.definition.function_parameters("repaired") is None:
+        if not self._can_repair:
             return ()
         evaluation = self._bound(form.stored)
 

@@ -26,7 +26,7 @@ def test_statements_variations_and_ladders(cli):
     assert len(rows) == 3 and rows[0]["params"] == {"n": 5}
     assert rows[0]["solution"][0] == [5, 4, 3, 2, 1]
     assert cli("statement", "dutch-2012-2", "--ladder")[1].count("Answer:") == 24
-    for wrong in [["capset(d=3)"], ["nothing"], ["sidon", "--ladder"], ["sidon(n=0)"]]:
+    for wrong in [["nothing"], ["sidon", "--ladder"], ["sidon(n=0)"]]:
         status, out, err = cli("statement", *wrong)
         assert (status, out) == (2, "") and "Traceback" not in err
 

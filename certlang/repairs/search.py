@@ -151,11 +151,12 @@ def _nearest(family: Family, form: Form, old: Value, limit: Fraction, fault: Sto
                     return new
                 too_far = min(moved, too_far or moved)
     bound = decimal_text(limit, 3)
+    kind = type(fault)  # a failed repair refutes nothing
     if too_far is None:
-        stop = Invalid("no-repair", f"no valid answer was found within {bound}: {fault.message}")
+        stop = kind("no-repair", f"no valid answer was found within {bound}: {fault.message}")
     else:
         message = f"the nearest repair moves a number by {decimal_text(too_far, 3)}, over {bound}"
-        stop = Invalid("too-far", message, "if that is acceptable, raise --within")
+        stop = kind("too-far", message, "if that is acceptable, raise --within")
     stop.witness, stop.problem = fault.witness, str(family)
     raise stop
 

@@ -106,6 +106,14 @@ class DeclaredFamily(Family):
                 return self.definition.declares("len")
         return True
 
+    def baseline(self) -> Value:
+        """The file's `baseline`, if that is a positive number that needs no answer."""
+        try:
+            value = self._evaluation().declared("baseline")
+        except FamilyFault:
+            return None
+        return value if type(value) in (int, Fraction) and value > 0 else None
+
     @property
     def params(self) -> dict[str, Value]:
         return dict(self.arguments)
@@ -150,18 +158,18 @@ class DeclaredFamily(Family):
         """Only a tolerant reading of an answer is ever valid on a tolerance."""
         definition = self.definition
         summary = f"the type and {counted(len(definition.clauses('require')), 'requirement')} hold"
-        tolerance, failed = _Tolerance(definition.precision), None
+        evaluation, tolerance, failed = form.evaluation, _Tolerance(definition.precision), None
         if not (form.is_rounded and form.tolerant):
-            failed = self._first_failure(form.evaluation)
+            failed = self._first_failure(evaluation)
             if failed is None:
                 return Proof("requirements", summary)
         if form.is_rounded:
-            form.evaluation = self._bound(form.stored, tolerance)
-            failed = self._first_failure(form.evaluation)
+            evaluation = self._bound(form.stored, tolerance)
+            failed = self._first_failure(evaluation)
         if failed is not None:
             from certlang.families.declared.witness import refutation
 
-            found = refutation(failed, form.evaluation)
+            found = refutation(failed, evaluation)
             if definition.precision:
                 found.hint = _PRECISION_HINTS[form.is_rounded]
             elif self._can_repair and float(found.facts.get("misses_by", 1)) < _ROUNDING:
@@ -172,6 +180,7 @@ class DeclaredFamily(Family):
             message = f"the decimals are {caveat}, but not exactly"
             hint = "give the exact values; only `verify` and `grade` accept this tolerance"
             raise Undecided("approximate", message, hint)
+        form.evaluation = evaluation
         self.objective(form)  # which may use `near` too
         return Proof("requirements", summary, caveat=caveat if tolerance.was_used else None)
 

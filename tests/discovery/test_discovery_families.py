@@ -37,6 +37,23 @@ def test_each_family_has_its_parts(name):
     assert bool(best_known(name)) == bool(definition.objective)
 
 
+@pytest.mark.parametrize(
+    ("name", "params", "answer"),
+    [
+        *[(name, {}, [1]) for name in ("autocorr1", "autocorr2", "autocorr3")],
+        *[(name, {}, [0, 1]) for name in ("sumdiff_ghr", "sumdiff_mstd")],
+        ("min_overlap", {}, [0.5, 0.5]),
+        ("ring_loading", {"m": 3}, [(0.5, 0.5)] * 3),
+        ("kakeya_needle", {"n": 4}, [0] * 4),
+    ],
+)
+def test_the_solution_beats_the_baseline(name, params, answer):
+    problem = declared.find(name, params)
+    assert objective(answer, problem) == problem.baseline()
+    solved = objective(problem.certificate(), problem)
+    assert solved > problem.baseline() if problem.sense == "max" else solved < problem.baseline()
+
+
 @few
 @given(heights)
 def test_autocorrelations(f):

@@ -27,6 +27,10 @@ def turned(rows):
 TURNS = np.arange(6) * np.pi / 3
 HEXAGON = np.c_[np.cos(TURNS), np.sin(TURNS)]
 CELL = unit([v for v in product((-1, 0, 1), repeat=4) if np.count_nonzero(v) == 2])
+GOLDEN = (1 + 5**0.5) / 2
+ICOSAHEDRON = np.array(
+    [np.roll([0, a, b * GOLDEN], k) for a, b, k in product((1, -1), (1, -1), range(3))]
+)
 LOOSE = turned(unit([(1, 0, 0), (0.5 + 1e-12, 0.75**0.5, 0), (-0.3, 0.1, 0.9), (0.2, -0.7, 0.1)]))
 STRASSEN = certlang.expand(certlang.construct("matmul(n=2, m=2, p=2)")).tolist()
 STRASSEN[0][0] = [x + 1e-13 for x in np.ravel(STRASSEN[0][0]).tolist()]
@@ -53,6 +57,7 @@ STRASSEN[0][0] = [x + 1e-13 for x in np.ravel(STRASSEN[0][0]).tolist()]
         ("kissing(d=2)", HEXAGON),
         ("kissing(d=2)", turned(HEXAGON)),
         ("kissing(d=3)", LOOSE),
+        ("kissing_theta(d=3, cos=1/sqrt(5))", ICOSAHEDRON),
         ("kissing(d=4)", turned(CELL)),
         ("matmul(n=2, m=2, p=2, rational=True)", STRASSEN),
     ],

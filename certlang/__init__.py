@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from certlang.api import check, compress, expand
     from certlang.exam.verify import verify
     from certlang.families.declared import add_path as add_families
+    from certlang.models.evolve.__init__ import evaluator
     from certlang.models.grading import grade
     from certlang.models.rewards import Reward, reward
     from certlang.problems.verdict import Verdict
     from certlang.records.construct import construct
+    from certlang.repairs.search import repair
     from certlang.runtime.errors import Stop
 
 # An install puts grammar/, families/, expanders/ and examples/ inside this package. In a clone
@@ -30,8 +32,10 @@ __all__ = [
     "check",
     "compress",
     "construct",
+    "evaluator",
     "expand",
     "grade",
+    "repair",
     "reward",
     "verify",
 ]
@@ -45,8 +49,10 @@ _HOMES = {
     "check": "api",
     "compress": "api",
     "construct": "records.construct",
+    "evaluator": "models.evolve.__init__",
     "expand": "api",
     "grade": "models.grading",
+    "repair": "repairs.search",
     "reward": "models.rewards",
     "verify": "exam.verify",
 }

@@ -35,6 +35,7 @@ def check(
     snap: Any = None,
     header: bool | None = None,
     progress: Progress | None = None,
+    violations: bool = False,
     isolated: bool = False,
 ) -> Verdict:
     """Decide an answer exactly. Bad input is a verdict, never an exception.
@@ -43,7 +44,8 @@ def check(
     "capset(d=8)" or an exam id, and is needed unless the source states it. `budget` is in
     seconds and `memory` in bytes. Without `rules`, everything is expanded. `member` picks a
     member of an archive, and `snap` moves floats to the simplest rationals that near. `header`
-    says whether the first line of a table names its columns. With `isolated`,
+    says whether the first line of a table names its columns. `violations` counts all the faults
+    of an invalid answer, within a second budget. With `isolated`,
     the work is done in a warm worker process, which is stopped at the hard caps.
     """
     try:
@@ -54,12 +56,26 @@ def check(
         kept = kept_source(source)
         verdict = decide(lambda: load(source, problem, member, snap, header), allowance, rules)
         verdict.source = kept
+        if violations:
+            count_violations(verdict, allowance)
         return verdict
     if isinstance(source, os.PathLike):  # the worker may have started in another folder
         source = Path(source).absolute()
-    settings = {"memory": memory, "member": member, "snap": snap, "header": header}
+    settings = {
+        "memory": memory,
+        "member": member,
+        "snap": snap,
+        "header": header,
+        "violations": violations,
+    }
     work = partial(_check_in_worker, source, portable(problem), budget, rules, **settings)
     return isolated_verdict(work, allowance)
+
+
+def count_violations(verdict: Verdict, spent: Budget) -> None:
+    from certlang.violations import violations_of  # which imports every family
+
+    verdict.violated = violations_of(verdict, Budget(spent.seconds, spent.memory, spent.progress))
 
 
 def _check_in_worker(*args: Any, **settings: Any) -> Verdict:

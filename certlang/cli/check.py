@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NoReturn
 
-from certlang.api import decide
+from certlang.api import count_violations, decide
 from certlang.cli import options
 from certlang.cli.output import UsageError, print_verdict, report_failure
 from certlang.cli.supervision import forget_steps, is_run_again, once
@@ -40,6 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--explain", action="store_true", help="print the proof tree")
     parser.add_argument("--no-rules", action="store_true", help="audit by expanding everything")
     parser.add_argument(
+        "--violations", action="store_true", help="count all the faults of an invalid answer"
+    )
+    parser.add_argument("--lean", action="store_true", help="have Lean check each valid answer too")
+    parser.add_argument(
         "--watch", action="store_true", help="check each file again when it changes"
     )
     options.add_digits_option(parser)
@@ -49,6 +53,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.watch and "-" in args.files:
         raise UsageError("--watch needs files, not standard input")
+    if args.lean:
+        from certlang.lean.lake import find_lake
+
+        find_lake()  # without Lean, say how to get it before any work is done
     if args.watch:
         return _watch(args)
     options.load_families(args)
@@ -112,6 +120,8 @@ class _File:
             kept = self._kept if args.json else None
             with options.budget_of(args) as budget:
                 outcome = decide(read, budget, not args.no_rules)
+                if args.violations:
+                    count_violations(outcome, budget)
             outcome.source = kept
         except Exception as error:
             outcome = error
@@ -120,14 +130,24 @@ class _File:
     def _print(self, label: str, outcome: Verdict | Exception) -> str:
         place = f"{self.name}[{label}]" if label else options.shown_name(self.name)
         verdict = _as_verdict(outcome)
+        report, status = None, verdict.status
+        if self.args.lean and verdict.valid:
+            from certlang.cli import lean
+
+            report, status = lean.checked_by_lean(verdict, self.args)
         if self.args.json:
             origin = {"file": self.name, "member": label} if label else {"file": self.name}
-            print(json.dumps(verdict.to_json(self.args.digits) | origin, ensure_ascii=False))
+            proved = {"lean": report} if report else {}
+            print(
+                json.dumps(verdict.to_json(self.args.digits) | origin | proved, ensure_ascii=False)
+            )
         elif verdict.status != "error":
             prefix = f"{place}: " if self.is_batch or label else ""
             print_verdict(verdict, place, self.args.explain, prefix=prefix, digits=self.args.digits)
+            if report:
+                print(f"  {lean.as_text(report)}")
         sys.stdout.flush()
-        return verdict.status
+        return status
 
 
 def _as_verdict(outcome: Verdict | Exception) -> Verdict:

@@ -17,7 +17,9 @@ from certlang.cli.options import (
 from certlang.cli.output import UsageError
 from certlang.families import declared
 from certlang.families.declared.export import as_json, latex_document
+from certlang.problems.origin import origin_of
 from certlang.request import request
+from certlang.standing import best_known
 
 _WIDTH = 88
 
@@ -56,7 +58,9 @@ def run(args: argparse.Namespace) -> int:
             print(latex_document(problems, args.solution), end="")
         elif args.json:
             for problem in problems:
-                print(json.dumps(as_json(problem, args.solution), ensure_ascii=False))
+                print(
+                    json.dumps(as_json(problem, args.solution) | _best(problem), ensure_ascii=False)
+                )
         else:
             print("\n\n".join(_described(problem, args.solution) for problem in problems))
     return 0
@@ -79,6 +83,11 @@ def _instances(text: str, args: argparse.Namespace) -> list[Any]:
     return found or [asked.problem()]
 
 
+def _best(problem: Any) -> dict[str, str]:
+    best = None if origin_of(problem).kind == "user" else best_known(problem.name).get(problem)
+    return {"best_known": best.text, "best_known_source": best.source} if best else {}
+
+
 def _described(problem: Any, solution: bool) -> str:
     paragraphs = problem.statement().split("\n\n")
     paragraphs.append(f"Answer: {problem.answer_type.describe()}.")
@@ -87,6 +96,8 @@ def _described(problem: Any, solution: bool) -> str:
     lines = [str(problem)]
     for paragraph in paragraphs:
         lines += textwrap.wrap(paragraph, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    if best := _best(problem):
+        lines.append("Best known: {best_known} ({best_known_source})".format_map(best))
     if solution:
         lines.append(f"Solution: {problem.solution_text()}")
     return "\n".join(lines)

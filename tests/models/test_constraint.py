@@ -6,7 +6,8 @@ import pytest
 
 import certlang
 from certlang.examples import FOLDER
-from certlang.models.card import TOPICS
+from certlang.families import BUILT_IN, family_class
+from certlang.models.card import example_for
 from certlang.syntax.parse import parse_certificate
 
 llguidance = pytest.importorskip("llguidance")
@@ -31,7 +32,7 @@ def accepts(matcher, text):
 
 def test_the_examples_are_admitted(matcher):
     texts = [path.read_text("utf-8") for path in EXAMPLES if path.stat().st_size < 5000]
-    texts += [topic.example for topic in TOPICS.values()]
+    texts += [example_for(family_class(name)) for name in BUILT_IN]
     plain = matcher()
     assert len(texts) > 50 and [text for text in texts if not accepts(plain, text)] == []
 

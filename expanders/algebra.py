@@ -47,7 +47,10 @@ def unite(*collections: Value) -> Form | Set:
     if layouts := _mixed_layouts(forms):
         _require_joinable(layouts)
     scalar = all(each.scalar for each in read)
-    union = Union(forms, scalar)
+    union: Form = Union(forms, scalar)
+    terms = base.alternatives(union)
+    if len(terms) == 1 and getattr(terms[0], "scalar", False) == scalar:
+        union = terms[0]
     others: labelled.Others = {}
     for each in read:
         labelled.add_others(others, each.others)

@@ -5,11 +5,12 @@ The functions take any form, listed points too. An `Expander` answers them by it
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import wraps
 from math import ceil, floor
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -28,6 +29,10 @@ BEYOND_REACH = 1 << 200  # where `bound` stops counting: no budget lists so many
 SMALL = 1 << 14  # listing so many points is about as quick as reasoning about them
 _SAFE_DEPTH = 40
 _MEMBERS_PER_QUESTION = 50  # listing this many costs about as much as one structural `in`
+
+
+class _NoMembers(ValueError):
+    """An empty form was asked about its members."""
 
 
 class Shape(NamedTuple):
@@ -77,6 +82,10 @@ class Expander(Form):
     def made_of(self, parts: Sequence[Form]) -> None:
         self.parts = tuple(parts)
         self.depth = 1 + max((getattr(part, "depth", 0) for part in self.parts), default=0)
+
+    def definition(self) -> Hashable | None:
+        """What fixes its members, with signatures for its parts; None if that is not known."""
+        return None
 
     def alternatives(self) -> Sequence[Form]:
         """The forms of which it is the union."""
@@ -217,7 +226,9 @@ def from_the_leaves(form: Form, ask: Callable[[Form], Any], done: Callable[[Form
                 found[part] = None
                 waiting.append(part)
     for part in sorted(found, key=lambda part: getattr(part, "depth", 0)):
-        ask(part)
+        # This only fills the memory. A fault that matters is met again by the question itself.
+        with suppress(Malformed, _NoMembers):
+            ask(part)
 
 
 def _confirm(form: Expander, listed: Points) -> None:
@@ -280,7 +291,7 @@ def filled_shape(form: Form) -> Shape:
     """The shape of a form that the caller knows not to be empty."""
     outline = shape(form)
     if outline is None:
-        raise ValueError("the form is empty")
+        raise _NoMembers("the form is empty")
     return outline
 
 
@@ -302,6 +313,27 @@ def unless_empty(ask: Callable[[Form], Answer], forms: Sequence[Form]) -> list[A
     if fault is not None:
         raise fault
     return answers
+
+
+class _Signature:
+    """Stands for one definition."""
+
+
+_SIGNATURES: WeakValueDictionary[Hashable, _Signature] = WeakValueDictionary()
+
+
+@once
+def signature(form: Form) -> _Signature:
+    """One object for forms that were built alike, so that a term written twice is one term."""
+    definition: Hashable | None
+    if isinstance(form, Expander):
+        charge(2000 + 200 * len(form.parts), "comparing forms")
+        definition = form.definition()
+    else:
+        definition = layout.contents(form.points().array, form.points().fields)
+    if definition is None:
+        return _Signature()
+    return _SIGNATURES.setdefault((type(form), definition), _Signature())
 
 
 def alternatives(form: Form) -> Sequence[Form]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import prod
 
 import numpy as np
@@ -184,6 +184,15 @@ def rows_among(points: Points, others: Points) -> Array:
     charge_rows(len(keys), points.width, "comparing points")
     charge(60 * len(keys), "comparing points")
     return same & np.isin(keys[:count], keys[count:])
+
+
+def contents(array: Array, *more: Hashable) -> Hashable | None:
+    """A key that is equal for equal arrays of int64; None for any other, and for a large one."""
+    if array.dtype != np.int64 or array.size > BLOCK_ROWS:
+        return None
+    charge(2000 + 4 * array.size, "comparing forms")
+    hold(300 + 8 * array.size, "comparing forms")
+    return array.shape, array.tobytes(), *more
 
 
 def one_point(value: Value) -> Points:

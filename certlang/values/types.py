@@ -244,20 +244,15 @@ def members(value: Value, wanted: str = "a list or a set") -> Sequence[Value]:
 
 def plain_array(array: Array) -> Array:
     """A caller's array without its subclass: a matrix and a masked array compute differently."""
-    kind: Any = type(array)
-    if kind is np.ndarray:
+    if type(array) is np.ndarray:
         return array
     if np.ma.is_masked(array):
         hint = "leave them out, or give them values with `filled`"
         raise Malformed("masked", "the array has masked entries", hint)
-    if not is_extension_array(array):
-        return np.asarray(array)
-    from certlang.algebra.fields import field
-
-    # In an array of galois over GF(p^k), a number stands for an element and not for 1 + ... + 1.
-    _charge_listing(5 * array.size)
-    ours = field(kind.order, kind.irreducible_poly.coeffs.tolist()[::-1])
-    return np.asarray(np.frompyfunc(ours.element, 1, 1)(np.asarray(array)))
+    if is_extension_array(array):  # its numbers stand for elements, and not for 1 + ... + 1
+        hint = "give such arrays alone, or inside plain lists and tuples"
+        raise Malformed("wrong-type", "an array of galois lies where it cannot be read", hint)
+    return np.asarray(array)
 
 
 def is_extension_array(value: Value) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -100,6 +100,9 @@ class Concatenation(Expander):
         if not additive:  # hypothesis
             return None
         return Span(self.encoded(outer.additive_rows()), field or prime)
+
+    def definition(self) -> Hashable | None:
+        return base.signature(self.outer), base.signature(self._words)
 
     def measure(self) -> Shape | None:
         outline = base.shape(self.outer)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,12 @@ class FunctionForm(Expander):
         """The function's values as polynomials, of any degree; None if it cannot be traced."""
         traced = trace(self.function, self.arity, self.field)
         return None if traced is None else tuple(traced)
+
+    def definition(self) -> Hashable | None:
+        traced = self.polynomials
+        if traced is None:
+            return None
+        return self.field, self.arity, *(frozenset(each.terms.items()) for each in traced)
 
     def possible_fields(self) -> frozenset[Field | None]:
         return frozenset([self.field])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,9 @@ class ReedSolomon(Span):
 
     def column_ranges(self) -> list[tuple[Value, Value]]:
         return [(0, self.modulus - 1 if self.dimension else 0)] * self.width
+
+    def definition(self) -> Hashable | None:
+        return self.field, self.dimension, tuple(self.places)
 
     def measure(self) -> Shape:
         outline = base.field_shape(self.width, self.field)

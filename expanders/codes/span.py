@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from math import gcd
 
@@ -68,6 +68,9 @@ class Span(Expander):
         if self.field:
             return [(0, m - 1 if any(column) else 0) for column in columns]
         return [(0, m - gcd(m, *column)) for column in columns]
+
+    def definition(self) -> Hashable | None:
+        return layout.contents(self.rows, self.over)
 
     def measure(self) -> Shape:
         high = max((high for _, high in self.column_ranges()), default=0)

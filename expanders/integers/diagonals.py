@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
@@ -32,6 +32,9 @@ class Diagonals(Expander):
         self.n = n
         self.differences = _on_grid(differences, range(1 - n, n))
         self.made_of([self.differences])
+
+    def definition(self) -> Hashable | None:
+        return base.signature(self.differences), self.n
 
     def measure(self) -> Shape | None:
         return None if base.is_empty(self.differences) else Shape(2, 0, self.n - 1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -146,6 +146,9 @@ class Numerals(Expander):
             low, high = int(values.min()) * unit, int(values.max()) * unit
         known[form, start] = low, high
         return low, high
+
+    def definition(self) -> Hashable | None:
+        return base.signature(self.digits), self.base, self.offset
 
     def measure(self) -> Shape | None:
         if base.is_empty(self.digits):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
@@ -21,6 +21,9 @@ class Interval(Expander):
 
     def __init__(self, numbers: range) -> None:
         self.numbers = numbers if numbers.step > 0 else numbers[::-1]
+
+    def definition(self) -> Hashable | None:
+        return self.numbers
 
     def measure(self) -> Shape | None:
         return Shape(1, self.numbers[0], self.numbers[-1]) if self.numbers else None

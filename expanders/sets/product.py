@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import reduce
+from itertools import groupby
 from typing import TypeAlias
 
 import numpy as np
@@ -89,6 +90,10 @@ class Product(Expander):
         charge(4000 + 300 * len(self.factors), "forming a product")
         hold(400 + 16 * len(self.factors), "forming a product")
         self.made_of(list(dict.fromkeys(form for form, _ in self.factors)))
+
+    def definition(self) -> Hashable | None:
+        groups = groupby(self.factors, key=lambda factor: base.signature(factor[0]))
+        return tuple((each, sum(power for _, power in group)) for each, group in groups)
 
     def is_empty(self) -> bool:
         return base.unless_empty(id, self.parts) is None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 
 from certlang.expanders import base, layout
@@ -30,6 +30,9 @@ class Subset(Expander):
 
     def kept(self, points: Points) -> Points:
         return layout.chosen(points, self.keeps(points))
+
+    def definition(self) -> Hashable | None:
+        return tuple(map(base.signature, self.parts))
 
     def estimate(self) -> int:
         return self.source.bound()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,19 +23,19 @@ class Union(Expander):
     keeps_entries = True
 
     def __init__(self, terms: Iterable[Form], scalar: bool = False) -> None:
-        flat: dict[Form, None] = {}
+        flat: dict[object, Form] = {}
         fields = set()
         for term in terms:
             fields.add(base.possible_fields(term))
             if isinstance(term, Union):
                 flat.update(term._distinct)
             else:
-                flat[term] = None
+                flat.setdefault(base.signature(term), term)
             self.depth = max(self.depth, getattr(term, "depth", 0) + (type(term) is not Union))
         charge(2000 + 30 * len(flat), "forming a union")
         hold(400 + 48 * len(flat), "forming a union")
-        self._distinct: dict[Form, None] = flat
-        self.terms = self.parts = tuple(flat)
+        self._distinct: dict[object, Form] = flat
+        self.terms = self.parts = tuple(flat.values())
         self.scalar = scalar
         self._fields = frozenset().union(*fields)
 
@@ -54,6 +54,9 @@ class Union(Expander):
 
     def has_one_width(self) -> bool:
         return len(self.by_width) == 1
+
+    def definition(self) -> Hashable | None:
+        return frozenset(self._distinct)
 
     def is_empty(self) -> bool:
         return not self._filled

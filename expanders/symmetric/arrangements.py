@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from math import comb
 
@@ -62,6 +62,9 @@ class Arrangements(Expander):
     def pattern_sizes(self) -> list[int]:
         """How many arrangements each pattern has."""
         return [_multinomial(counts) for counts in self._tallies[1].tolist()]
+
+    def definition(self) -> Hashable | None:
+        return base.signature(self.source)
 
     def measure(self) -> Shape | None:
         return base.shape(self.patterns)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -134,6 +134,18 @@ class Orbit(Expander):
         seeds = self.seed_points
         affine = [each for each in self.maps if isinstance(each, Affine)]
         return seeds is not None and all(len(each.shift) == seeds.width for each in affine)
+
+    def definition(self) -> Hashable | None:
+        if self.seed_points is None:
+            return None
+        maps = [
+            each
+            if isinstance(each, Perm)
+            else layout.contents(np.vstack([each.matrix, each.shift]), each.field)
+            for each in self.maps
+            if isinstance(each, (Perm, Affine))
+        ]
+        return None if None in maps else (base.signature(self.seed_points), *maps)
 
     def expand(self) -> Points:
         return as_points(self._closure)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -53,6 +53,9 @@ class Signs(Expander):
         self.made_of([source] if code is None else [source, code])
         if code is not None:
             _check_code(source, code)
+
+    def definition(self) -> Hashable | None:
+        return tuple(map(base.signature, self.parts))
 
     def is_empty(self) -> bool:
         return any(map(base.is_empty, self.parts))

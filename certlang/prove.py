@@ -167,11 +167,19 @@ def _hold_to(expectation: Expectation, objective: Any) -> None:
         message = f"`expect` needs a number, but found {kind_of(expected)}"
         raise Malformed("wrong-type", message, span=span)
     if not _RELATIONS[relation](objective, expected):
+        from certlang.algebra.decimals import decimal_text
+        from certlang.problems.digits import quoted
+
         charge(printing_steps(expected), "writing out the expected value")
-        wanted = {"==": "", ">=": "at least ", "<=": "at most "}[relation] + show(expected, 200)
+        are_whole = isinstance(objective, int) and isinstance(expected, int)
+        found, stated = (
+            show(x, 200) if isinstance(x, int) else quoted(x, 17) for x in (objective, expected)
+        )
+        miss = "" if are_whole else f", a miss by {decimal_text(abs(objective - expected), 3)}"
+        wanted = {"==": "", ">=": "at least ", "<=": "at most "}[relation] + stated
         raise Refutation(
             "expect",
-            f"the objective is {show(objective, 200)}, but {wanted} was expected",
+            f"the objective is {found}, but {wanted} was expected{miss}",
             facts={"objective": objective, "relation": relation, "expected": expected},
             hint="the construction itself is valid: correct or remove the `expect`",
         ).error(span)

@@ -21,7 +21,7 @@ from certlang.values.columns import Fields, joint_fields, no_element, require_on
 from certlang.values.containers import iterate, make_set, size_of
 from certlang.values.form import POINT_SETS, SETS, Form, Kind, require_kind
 from certlang.values.types import BYTES_PER_MEMBER, Set, Value, members, range_size
-from certlang.values.unfolded import charge_walk
+from certlang.values.unfolded import survey
 
 _WHAT = "combining sets"
 _Combine = Callable[..., frozenset[Value]]
@@ -194,9 +194,9 @@ def _listed(combine: _Combine, kind: Kind, collections: Sequence[Value]) -> Form
         sets = list(map(edge_set, collections))
     else:
         sets = [each if isinstance(each, Set) else make_set(members(each)) for each in collections]
-    for each in sets:  # members with equal hashes are compared in full
-        charge(100 * len(each), _WHAT)
-        charge_walk(each, _WHAT)
+    charge(100 * sum(map(len, sets)), _WHAT)
+    for each in sorted(sets, key=len)[:-1]:  # members with equal hashes are compared in full
+        survey(list(frozenset.__iter__(each)), _WHAT)
     reserve(2 * BYTES_PER_MEMBER * sum(map(len, sets)), _WHAT)
     result = combine(*sets)
     hold(BYTES_PER_MEMBER * len(result), _WHAT)

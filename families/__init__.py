@@ -8,29 +8,11 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
+from certlang.families.built_in import BUILT_IN as BUILT_IN
 from certlang.problems.family import Family
 from certlang.runtime.errors import Malformed
 from certlang.values.text import cut
 from certlang.values.types import Value
-
-BUILT_IN = {
-    "capset": "apfree:Capset",
-    "apfree_q": "apfree:ApFree",
-    "corners": "corners:Corners",
-    "lineq": "lineq:LinEq",
-    "schur": "schur:Schur",
-    "heilbronn": "heilbronn:Heilbronn",
-    "heilbronn_shape": "heilbronn:HeilbronnShape",
-    "kissing": "kissing:Kissing",
-    "kissing_theta": "kissing:KissingTheta",
-    "degdiam": "degdiam:DegDiam",
-    "covering": "covering:Covering",
-    "mols": "mols:Mols",
-    "matmul": "matmul:MatMul",
-    "labs": "labs:Labs",
-    "shannon": "shannon:Shannon",
-    "trifference": "trifference:Trifference",
-}
 
 
 @cache

@@ -108,6 +108,9 @@ class Schur(Family):
         """The colours, numbered from 0."""
         if isinstance(form, Template):
             return (np.searchsorted(form.labels, block) for block in form.blocks())
+        if isinstance(form, Coloured) and form.overlapping:
+            message = "a number lies in two classes, so the answer is no list of colours"
+            raise Malformed("not-a-list", message, "leave each number in one class")
         return (block[:, 0] for block in form.blocks())
 
 

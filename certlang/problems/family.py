@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
 
 from certlang.problems.answer_type import Answer, Reading, Type
 from certlang.problems.figures import Figure
+from certlang.problems.origin import Origin, built_in_origin
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.errors import Malformed, Span
 from certlang.values.containers import listed
@@ -64,6 +65,10 @@ class Family(ABC):
     @cached_property
     def answer_type(self) -> Type:
         return self.answer.given(self.params)
+
+    @property
+    def origin(self) -> Origin:
+        return built_in_origin(type(self))
 
     @classmethod
     def infer(cls, answer: Value, known: Mapping[str, Value]) -> dict[str, Value]:

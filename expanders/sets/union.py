@@ -118,6 +118,9 @@ class Union(Expander):
                 yield Points(piece.array, base.column_fields(self))
 
     def holds(self, points: Points) -> Array:
+        is_short = self.bound() <= len(points.array) * len(self.terms) // 4
+        if is_short and len(self._fields) == 1 and self.has_one_width():
+            return super().holds(points)
         inside = np.zeros(len(points.array), bool)
         for term in self._filled:
             open_rows = np.flatnonzero(~inside)

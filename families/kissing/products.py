@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import chain, combinations, product
 from math import prod
 from typing import NamedTuple
 
@@ -63,7 +63,7 @@ def greatest_inner_products(
     bound, codes, is_settled = Bound(problem.bound), Codes(prover, problem.bound), True
     greatest = cache(lambda one, other: Greatest(one, other, codes))
     charge(len(pieces) ** 2 * len(repeats) * 3000, WHAT)
-    for one, other in combinations_with_replacement(pieces, 2):
+    for one, other in chain(zip(pieces, pieces, strict=True), combinations(pieces, 2)):
         parts = list(map(greatest, one.shells, other.shells))
         found = _settle(parts, repeats, lambda dot: bound.is_passed(dot, one.norm, other.norm))  # noqa: B023
         if not isinstance(found, bool):  # hypothesis

@@ -120,6 +120,8 @@ class Tables:
         return self._shared[run]
 
     def columns(self, forms: Sequence[Form]) -> list[Column]:
+        if len(set(forms)) == 1:
+            return [Column((form,) * len(forms), power) for form, power in self.run(forms[0])]
         return columns_of([self.run(form) for form in forms], self.form)
 
     def prove(self, form: Form) -> Proof | Refutation:

@@ -28,7 +28,7 @@ def test_each_orbit_is_taken_whole_or_not_at_all(search, given):
     def verdict(chosen, test="True"):
         return certlang.check(f"{head}S = union(O[i] for i in {chosen})\nanswer S if {test} else 0")
 
-    start = [1] * given
+    start = [count - 1] * given
     kept = list(start)
     for index in range(count):
         kept += [index] * verdict([*kept, index]).valid

@@ -67,5 +67,4 @@ def test_it_goes_through_every_command(certlang):
     results = map(json.loads, (certlang.folder / "results.jsonl").read_text("utf-8").splitlines())
     outcomes = [(row["status"], row["verdict"]["objective"]) for row in results]
     assert outcomes == [("valid", "3"), ("invalid", None), ("valid", "2"), ("valid", "50")]
-    certlang("report", "results.jsonl", "--html", "report.html")
-    assert "sumfree" in (certlang.folder / "report.html").read_text("utf-8")
+    assert "sumfree" in certlang("report", "results.jsonl", "--table", "all", "--html", "a.html")

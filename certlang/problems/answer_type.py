@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -46,7 +47,7 @@ class Reading:
         if isinstance(value, (float, Decimal)) and not Decimal(value).is_finite():
             return self.mismatch("wrong-type", wanted, f"is {Decimal(value)}, which is not finite")
         kind = "a decimal" if isinstance(value, (float, Decimal)) else kind_of(value)
-        found = kind if value is None or callable(value) else f"{kind}, {show(value, 40)}"
+        found = kind if value is None or callable(value) else f"{kind}, {brief(value)}"
         return self.mismatch("wrong-type", wanted, f"is {found}")
 
     def wrong_count(self, wanted: str, count: int, noun: str, plural: str) -> Malformed:
@@ -140,6 +141,15 @@ class Answer(Form):
 
     def size(self) -> int:
         return size_of(self.stored)
+
+
+def brief(value: Value) -> str:
+    """A value for a message. A fraction that came from a float is told by its digits."""
+    if isinstance(value, Fraction) and value.denominator >= 1000:
+        from certlang.problems.digits import leading_digits
+
+        return leading_digits(value, 17)
+    return show(value, 40)
 
 
 def phrase(noun: str, plural: bool, rest: str = "") -> str:

@@ -12,7 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from certlang.algebra.unknowns import TraceEnded, Unknown
-from certlang.problems.answer_type import WHAT, AnswerStop, Reading, Size, Type, items_of, phrase
+from certlang.problems.answer_type import (
+    WHAT,
+    AnswerStop,
+    Reading,
+    Size,
+    Type,
+    brief,
+    items_of,
+    phrase,
+)
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Invalid, Malformed
@@ -54,7 +63,7 @@ class Number(Type):
             or (self.low is not None and number < self.low)
             or (self.high is not None and number > self.high)
         ):
-            raise reading.mismatch("out-of-range", self.describe(), f"is {show(number, 40)}")
+            raise reading.mismatch("out-of-range", self.describe(), f"is {brief(number)}")
         return number
 
     def _converted(self, value: Value, reading: Reading) -> Value:

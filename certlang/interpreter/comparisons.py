@@ -1,20 +1,21 @@
-"""Truth, equality, order and membership. On wide values each gives a column of booleans."""
+"""Truth, equality, order and membership. On wide values each gives a boolean for each row."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import reduce
 
+from certlang.interpreter.engine import engine
+from certlang.interpreter.wide import WIDE_TYPES, class_of
 from certlang.runtime import costs
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
-from certlang.values.containers import iterate, keyed, not_iterable, size_of
+from certlang.values.containers import as_plain_list, iterate, keyed, not_iterable
+from certlang.values.packed import unpacked
 from certlang.values.text import show
 from certlang.values.types import (
     Collection,
-    Packed,
     Set,
     Stream,
     Value,
@@ -23,20 +24,6 @@ from certlang.values.types import (
     kind_of,
 )
 from certlang.values.unfolded import charge_walk, survey
-from certlang.vectorize import columns
-from certlang.vectorize.wide import (
-    WIDE_TYPES,
-    Bundle,
-    Column,
-    Replay,
-    Source,
-    Subsets,
-    class_of,
-    concrete,
-    entries,
-    flags,
-    unpacked,
-)
 
 _PLAIN = frozenset({int, bool, str, type(None), Fraction, range})
 _WHAT = "comparing"
@@ -47,38 +34,32 @@ def truth(value: Value) -> Value:
         return value
     if type(value) in (int, tuple, str):
         return bool(value)
-    if isinstance(value, Column):
-        return columns.nonzero(value)
-    if isinstance(value, Bundle):
-        return True
-    if type(value) is Subsets:
-        return columns.nonzero(value.masks)
-    if isinstance(value, Source):
-        return columns.nonzero(value.size)
+    if type(value) in WIDE_TYPES:
+        return engine().unary("bool", value)
     return value.size() > 0 if isinstance(value, Collection) else bool(value)
 
 
 def negation(flag: Value) -> Value:
-    return flags(~flag.data) if type(flag) is Column else not flag
+    return engine().unary("not", flag) if type(flag) in WIDE_TYPES else not flag
 
 
 def both(a: Value, b: Value) -> Value:
     if type(a) is bool:
         return a and b
-    return b and a if type(b) is bool else columns.operate("&", a, b)
+    return b and a if type(b) is bool else engine().binary("&", a, b)
 
 
 def either(a: Value, b: Value) -> Value:
     if type(a) is bool:
         return a or b
-    return b or a if type(b) is bool else columns.operate("|", a, b)
+    return b or a if type(b) is bool else engine().binary("|", a, b)
 
 
 def equal(a: Value, b: Value) -> Value:
     if type(a) is int is type(b) and a.bit_length() < 400:
         return a == b
     if type(a) in WIDE_TYPES or type(b) in WIDE_TYPES:
-        return _equal_rows(a, b)
+        return engine().compare("==", a, b)
     if type(a) is str is type(b) and len(a) < 1000:
         return a == b
     if hasattr(a, "equals"):  # a field element, beside which an integer n is 1 + ... + 1
@@ -89,47 +70,43 @@ def equal(a: Value, b: Value) -> Value:
     a, b = _comparable(a), _comparable(b)
     if isinstance(a, Collection) or isinstance(b, Collection):
         if is_set(a) and is_set(b):
-            return a == b or (size_of(a) == size_of(b) and _is_subset(a, b))
+            return _is_subset(a, b) and _is_subset(b, a)
         return a == b
     if isinstance(a, (tuple, list, Set, str)) and isinstance(b, (tuple, list, Set, str)):
         if len(a) != len(b):
             return False
-        if not survey((a, b), _WHAT)[1] <= _PLAIN and _alike(a, b):
+        if not survey((a, b), _WHAT)[1] <= _PLAIN and are_alike(a, b):
             charge(1500 * len(a), _WHAT)
-            return all(map(equal, a, b))
+            return all(map(_equal_entries, a, b))
+    elif isinstance(a, dict) and isinstance(b, dict):
+        charge_walk((a, b), _WHAT)
+        return a.keys() == b.keys() and all(_equal_entries(a[key], b[key]) for key in a)
     else:
         charge_walk((a, b), _WHAT)
     return a == b
 
 
+def _equal_entries(a: Value, b: Value) -> bool:
+    """Inside another value, a form is the plain set or list of its members."""
+    if isinstance(a, Collection) or isinstance(b, Collection):
+        a, b = keyed((a, b), _WHAT)
+    return equal(a, b)
+
+
 def _comparable(value: Value) -> Value:
-    return value.listed() if isinstance(value, Stream) else unpacked(value)
+    return value.listed() if isinstance(value, Stream) else as_plain_list(unpacked(value))
 
 
-def _alike(a: Value, b: Value) -> bool:
+def are_alike(a: Value, b: Value) -> bool:
     """Whether both are lists, or both tuples."""
     left, right = class_of(a), class_of(b)
     return any(issubclass(left, cls) and issubclass(right, cls) for cls in (tuple, list))
 
 
-def _equal_rows(a: Value, b: Value) -> Value:
-    if concrete(a) is None or concrete(b) is None:
-        return False
-    if not _alike(a, b):
-        return _compare_rows("==", a, b)
-    return len(a) == len(b) and reduce(both, map(equal, entries(a), entries(b)))
-
-
-def _compare_rows(symbol: str, a: Value, b: Value) -> Value:
-    if isinstance(a, Column) or isinstance(b, Column):
-        return columns.compare(symbol, a, b)
-    from certlang.vectorize.wide_collections import compared
-
-    return compared(symbol, a, b)
-
-
 def _is_subset(a: Value, b: Value) -> bool:
-    return all(contains(b, member) for member in iterate(a, 300))
+    from certlang.expanders.algebra import is_subset
+
+    return is_subset(a, b)
 
 
 def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Value, Value], Value]:
@@ -137,7 +114,7 @@ def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Val
         if type(a) is int is type(b) and a.bit_length() < 400:
             return native(a, b)
         if type(a) in WIDE_TYPES or type(b) in WIDE_TYPES:
-            return _ordered_rows(symbol, a, b)
+            return engine().compare(symbol, a, b)
         a, b = _comparable(a), _comparable(b)
         if isinstance(a, (int, Fraction)) and isinstance(b, (int, Fraction)):
             whole = isinstance(a, int) and isinstance(b, int)
@@ -145,9 +122,10 @@ def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Val
             charge(1000 + steps, _WHAT)
         elif (isinstance(a, Collection) or isinstance(b, Collection)) and is_set(a) and is_set(b):
             smaller, larger = (a, b) if symbol[0] == "<" else (b, a)
-            return native(size_of(a), size_of(b)) and _is_subset(smaller, larger)
+            is_within = _is_subset(smaller, larger)
+            return is_within and ("=" in symbol or not _is_subset(larger, smaller))
         else:
-            charge_walk((a, b), _WHAT)
+            a, b = keyed((a, b), _WHAT)
         try:
             return native(a, b)
         except TypeError:
@@ -160,25 +138,12 @@ def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Val
 less, less_equal = _order("<", operator.lt), _order("<=", operator.le)
 
 
-def _ordered_rows(symbol: str, a: Value, b: Value) -> Value:
-    if not isinstance(a, Bundle) and not isinstance(b, Bundle):
-        return _compare_rows(symbol, a, b)
-    if not _alike(a, b) or len(a) != len(b):
-        raise Replay
-    result = symbol.endswith("=")
-    for x, y in reversed(list(zip(entries(a), entries(b), strict=True))):
-        result = either(COMPARISONS[symbol[0]](x, y), both(equal(x, y), result))
-    return result
-
-
 def contains(collection: Value, value: Value) -> Value:
     if type(value) is int and type(collection) is Set and value.bit_length() < 400:
         return value in collection
     if type(value) in WIDE_TYPES or type(collection) in WIDE_TYPES:
-        from certlang.vectorize.searches import rows_in
-
-        return rows_in(collection, value)
-    collection = unpacked(collection)
+        return engine().compare("in", value, collection)
+    collection = as_plain_list(unpacked(collection))
     charge(700, _WHAT)
     if isinstance(collection, str):
         if not isinstance(value, str):
@@ -202,7 +167,7 @@ def contains(collection: Value, value: Value) -> Value:
     charge(len(collection) * (steps // 4 + (10 if is_quick else 400)), _WHAT)
     if value in collection:
         return True
-    if not isinstance(value, (Set, list)):
+    if not isinstance(value, (Set, list, tuple)) or (isinstance(value, tuple) and _is_flat(value)):
         return False
     return any(_same(value, item) for item in iterate(collection, 300, _WHAT))
 
@@ -212,10 +177,14 @@ def _is_slow_to_compare(item: Value) -> bool:
     return not isinstance(first, (int, str, tuple, list, frozenset))
 
 
+def _is_flat(value: Sequence[Value]) -> bool:
+    return not any(isinstance(entry, (Set, list, tuple)) for entry in value)
+
+
 def _same(member: Value, item: Value) -> bool:
-    """Whether an item of a list is this member, though it may be a form or a generator."""
-    if isinstance(item, (Collection, Stream, Packed)):
-        return equal(member, item)
+    """Whether an item of a list is this member, though it may be or hold a form or a generator."""
+    if isinstance(item, (Collection, Stream, tuple, list)) and not isinstance(member, (int, str)):
+        (item,) = keyed((item,), _WHAT)
     return member == item
 
 
@@ -235,8 +204,8 @@ def _identical(a: Value, b: Value) -> Value:
         if constant is None:
             return other is None
         if type(constant) is bool:
-            is_flag = type(other) is bool or (type(other) is Column and other.sort is bool)
-            return is_flag and equal(constant, other)
+            is_wide = type(other) in WIDE_TYPES
+            return engine().compare("is", constant, other) if is_wide else other is constant
     raise Malformed("wrong-type", "`is` applies to None, True and False", "compare with `==`")
 
 

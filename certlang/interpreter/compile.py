@@ -5,25 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from certlang.interpreter import builtins, shortcuts
-from certlang.interpreter.comprehensions import Generated, Lanes, Loop, Plan
+from certlang.interpreter import builtins
+from certlang.interpreter.comprehensions import Generated, Loop, Plan
 from certlang.interpreter.context import accounted, context
 from certlang.interpreter.depth import descend
+from certlang.interpreter.engine import engine, sequence
 from certlang.interpreter.evaluate import NODE_STEPS, Compiler, compiles, entries_of
-from certlang.interpreter.functions import Body, Builtin, Frame, Function, Run, WideFunction, call
-from certlang.interpreter.resolve import Grip, Pending, Slots, Use, rebound
+from certlang.interpreter.functions import Body, Function, builtin, call
+from certlang.interpreter.resolve import Frame, Grip, Pending, Run, Slots, Use, rebound
+from certlang.interpreter.wide import WIDE_TYPES, Replay
 from certlang.runtime.budget import current
 from certlang.runtime.errors import Malformed, Span, Stop
 from certlang.syntax import tree
 from certlang.syntax.tree import Node
 from certlang.values.text import counted, cut, show
 from certlang.values.types import List, Value, Vec, kind_of
-from certlang.vectorize.wide import WIDE_TYPES, Replay, first_wide, sequence
 
 Bind = Callable[[Frame, Value], None]
 _LISTED = frozenset({tuple, Vec, List})
 _NO_KEYWORDS: dict[str, Value] = {}
-shortcuts.register()
 
 
 class Code(NamedTuple):
@@ -170,7 +170,7 @@ def _function(
         function = Function(body, capture(frame), values)
         if WIDE_TYPES.isdisjoint(map(type, function.template)):
             return function
-        return WideFunction(function, first_wide(function.template).rows)
+        return engine().enclose(function)
 
     return make
 
@@ -211,12 +211,6 @@ def _fulfilling(pending: int, slot: int) -> Run:
     return lambda frame: setattr(frame[pending], "value", frame[slot])
 
 
-def builtin(name: str) -> Value:
-    """The built-in function or constant of this name, or None."""
-    found = builtins.lookup(name)
-    return Builtin(name, found) if callable(found) else found
-
-
 @compiles(tree.MethodCall, 3)
 def _method_call(compiler: Compiler, node: tree.MethodCall) -> Run:
     method = builtin(node.method.name) if builtins.lookup_method(node.method.name) else None
@@ -230,6 +224,8 @@ def _call(compiler: Compiler, node: tree.Call) -> Run:
     compiler.hazards += 1
     function, span = _callee(compiler, node.function), compiler.span(node)
     positional, named = split_arguments(compiler, node.arguments)
+    if positional and not _is_new_generator(positional[0]):
+        function = _unless_next(compiler, node.function, function)
     arguments = compiler.items([_passed(argument) for argument in positional])
     keywords = {name: compiler.value(_passed(value)) for name, value in named.items()}
 
@@ -246,6 +242,25 @@ def _call(compiler: Compiler, node: tree.Call) -> Run:
     return run
 
 
+def _is_new_generator(node: Node) -> bool:
+    return isinstance(node, (tree.Comprehension, tree.Call, tree.MethodCall, tree.Display))
+
+
+def _unless_next(compiler: Compiler, node: Node, function: Run) -> Run:
+    """In Python, `next(g), next(g)` are two members. Here g cannot change, so it is refused."""
+    if not isinstance(node, tree.Name) or node.name != "next":
+        return function
+
+    def checked(frame: Frame) -> Value:
+        if (found := function(frame)) is builtin("next"):
+            message = "`next` cannot use up a generator that has a name, since values never change"
+            hint = "first(g) is its first member, and list(g)[i] any other"
+            raise Malformed("named-generator", message, hint)
+        return found
+
+    return checked
+
+
 def _callee(compiler: Compiler, node: Node) -> Run:
     """A parameter of the problem, such as `cos`, does not hide the function of its name."""
     run = compiler.value(node)
@@ -257,7 +272,7 @@ def _callee(compiler: Compiler, node: Node) -> Run:
 
     def callee(frame: Frame) -> Value:
         value = run(frame)
-        return value if callable(value) or type(value) is WideFunction else hidden
+        return value if callable(value) else hidden
 
     return callee
 
@@ -302,17 +317,11 @@ def _comprehension(compiler: Compiler, node: tree.Comprehension) -> Run:
 
     def run(outer: Frame) -> Value:
         frame, iterable = capture(outer), first(outer)
-        if type(iterable) in WIDE_TYPES or not WIDE_TYPES.isdisjoint(map(type, frame)):
-            lanes = Lanes(plan, frame, iterable, first_wide([iterable, *frame]).rows)
-            if kind == "dict":
-                raise Replay
-            return lanes if kind == "generator" else call(builtin(kind), [lanes], _NO_KEYWORDS)
         generated = Generated(plan, frame, iterable)
-        if kind == "generator":
-            return generated
-        if kind == "dict":
-            return accounted(shortcuts.dict_of, generated)
-        return accounted(generated.collect, kind == "set")
+        if type(iterable) not in WIDE_TYPES and WIDE_TYPES.isdisjoint(map(type, frame)):
+            return generated if kind == "generator" else accounted(generated.collect, kind)
+        inner = engine().enclose(generated)
+        return inner if kind == "generator" else call(builtin(kind), [inner], _NO_KEYWORDS)
 
     return compiler.located(run, node)
 

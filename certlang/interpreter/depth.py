@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextvars import copy_context
 from typing import Any, TypeVar
 
+from certlang.interpreter.context import context
 from certlang.runtime.budget import Budget, current
 from certlang.runtime.errors import Undecided
 
@@ -24,20 +25,21 @@ Result = TypeVar("Result")
 
 def descend(run: Callable[[Any], Result], argument: Any, frames: int, budget: Budget) -> Result:
     """`run(argument)`, which needs about `frames` frames before it descends again."""
-    depth, used = budget.depth, budget.frames
+    state = budget.scratch or context()
+    depth, used = state.depth, state.frames
     if depth >= MAX_DEPTH:
         raise too_deep(f"calls or expressions are nested more than {MAX_DEPTH:,} deep")
-    budget.depth = depth + 1
+    state.depth = depth + 1
     try:
         if used + frames <= _FRAMES_PER_STACK:
-            budget.frames = used + frames
+            state.frames = used + frames
             return run(argument)
-        budget.frames = frames
+        state.frames = frames
         return _on_new_stack(run, argument)
     except RecursionError:
         raise too_deep() from None
     finally:
-        budget.depth, budget.frames = depth, used
+        state.depth, state.frames = depth, used
 
 
 def too_deep(message: str = "the nesting or recursion is too deep") -> Undecided:
@@ -48,7 +50,7 @@ def too_deep(message: str = "the nesting or recursion is too deep") -> Undecided
 def _on_new_stack(run: Callable[[Any], Result], argument: Any) -> Result:
     budget = current()
     budget.charge(_THREAD_STEPS, "recursing")
-    budget.reserve(_THREAD_BYTES * (budget.depth // 16), "recursing")
+    budget.reserve(_THREAD_BYTES * (context().depth // 16), "recursing")
     results: list[Result] = []
     errors: list[BaseException] = []
 

@@ -3,37 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from operator import itemgetter
 from typing import Any, TypeVar
-
-import numpy as np
 
 from certlang.interpreter.comparisons import COMPARISONS, both, either, negation, truth
 from certlang.interpreter.context import accounted
 from certlang.interpreter.depth import descend
-from certlang.interpreter.functions import Frame, Run
+from certlang.interpreter.engine import engine, sequence
 from certlang.interpreter.operators import BINARY, UNARY
-from certlang.interpreter.resolve import Pending, Slots
+from certlang.interpreter.resolve import Frame, Pending, Run, Slots
 from certlang.interpreter.subscripts import sliced, subscript
-from certlang.runtime.budget import charge, current
+from certlang.interpreter.wide import WIDE_TYPES, Replay
+from certlang.runtime.budget import current
 from certlang.runtime.errors import Malformed, Span, Stop
 from certlang.syntax import tree
 from certlang.syntax.tree import Node
-from certlang.values.containers import listed, make_dict, make_set
+from certlang.values.containers import listed, make_dict, set_of
+from certlang.values.packed import SPECIAL_TYPES
 from certlang.values.types import List, Set, Value
-from certlang.vectorize.columns import blended, merged
-from certlang.vectorize.wide import (
-    CALL_STEPS,
-    SPECIAL_TYPES,
-    WHAT,
-    WIDE_TYPES,
-    Column,
-    Replay,
-    Selection,
-    selected,
-    sequence,
-)
 
 NODE_STEPS = 110
 _FRAMES_BETWEEN_DESCENTS = 90
@@ -135,9 +122,7 @@ def entries_of(value: Value) -> Sequence[Value]:
     """The members of a collection, or of a wide value that has equally many in all rows."""
     if type(value) not in WIDE_TYPES:
         return accounted(listed, value)
-    from certlang.vectorize.nested_loops import unrolled
-
-    return unrolled(value)
+    return engine().entries(value)
 
 
 @compiles(tree.Starred, 5)
@@ -188,10 +173,8 @@ def _display(compiler: Compiler, node: tree.Display) -> Run:
 
 def _set(members: list[Value]) -> Value:
     if WIDE_TYPES.isdisjoint(map(type, members)):
-        return make_set(members)
-    from certlang.vectorize.nested_loops import collected
-
-    return collected(Set, sequence(tuple, members))
+        return set_of(members)
+    return engine().display(Set, members)
 
 
 def _dict(pairs: list[Value]) -> Value:
@@ -294,20 +277,6 @@ def _compare(compiler: Compiler, node: tree.Compare) -> Run:
     return compiler.located(run, node)
 
 
-def _branch(frame: Frame, flag: Column, then: Run, otherwise: Run, is_safe: bool = False) -> Value:
-    """Each branch runs on the rows that reach it; or on all, which is quicker, if that is safe."""
-    if is_safe:
-        with suppress(Replay):
-            return blended(flag, then(frame), otherwise(frame))
-    charge(2 * CALL_STEPS + 2 * flag.rows, WHAT)
-    chosen = np.flatnonzero(flag.data)
-    if len(chosen) in (0, flag.rows):
-        return then(frame) if len(chosen) else otherwise(frame)
-    others = np.flatnonzero(~flag.data)
-    one = then(selected(frame, Selection.of(chosen)))
-    return merged(chosen, others, one, otherwise(selected(frame, Selection.of(others))))
-
-
 @compiles(tree.Conditional, 4)
 def _conditional(compiler: Compiler, node: tree.Conditional) -> Run:
     hazards = compiler.hazards
@@ -323,7 +292,9 @@ def _conditional(compiler: Compiler, node: tree.Conditional) -> Run:
         flag = test(frame)
         if flag is True:
             return then(frame)
-        return otherwise(frame) if flag is False else _branch(frame, flag, then, otherwise, is_safe)
+        if flag is False:
+            return otherwise(frame)
+        return engine().branch(frame, flag, then, otherwise, is_safe)
 
     return run
 
@@ -342,7 +313,7 @@ def _logical(compiler: Compiler, node: tree.Logical) -> Run:
         flag = truth(value)
         if type(flag) is bool:
             return value if flag is decisive else right(frame)
-        return _branch([*frame, value], flag, branches[0], branches[1], is_safe)
+        return engine().branch([*frame, value], flag, branches[0], branches[1], is_safe)
 
     return run
 
@@ -359,6 +330,7 @@ def _logical_test(compiler: Compiler, node: tree.Logical) -> Run:
             return flag if flag is decisive else right(frame)
         if is_safe:
             return (either if decisive else both)(flag, right(frame))
-        return _branch(frame, flag if decisive else negation(flag), lambda _: decisive, right)
+        settled = flag if decisive else negation(flag)
+        return engine().branch(frame, settled, lambda _: decisive, right, False)
 
     return run

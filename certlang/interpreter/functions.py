@@ -3,30 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from certlang.interpreter.context import accounted
+from certlang.interpreter import builtins
+from certlang.interpreter.comprehensions import Generated
+from certlang.interpreter.context import accounted, context
 from certlang.interpreter.depth import descend
+from certlang.interpreter.engine import engine, is_long, is_on, sequence
+from certlang.interpreter.resolve import Frame, Run
+from certlang.interpreter.wide import WIDE_TYPES
 from certlang.runtime.budget import current
 from certlang.runtime.errors import Malformed
+from certlang.values.packed import SPECIAL_TYPES, unpacked
 from certlang.values.text import counted, cut, show
-from certlang.values.types import Stream, Value, kind_of
-from certlang.vectorize.wide import (
-    SPECIAL_TYPES,
-    WIDE_TYPES,
-    Replay,
-    Selection,
-    Wide,
-    selected,
-    sequence,
-    unpacked,
-)
+from certlang.values.types import Dict, List, Set, Stream, Value, Vec, kind_of
 
-Frame: TypeAlias = list[Value]
-Run: TypeAlias = Callable[[Frame], Value]
 Keywords: TypeAlias = Mapping[str, Value]
 
 _CALL_STEPS = 1600
+_SINGLE_VALUES = frozenset({int, bool, str, Fraction})
+_LISTED = frozenset({tuple, Vec, List, Set, Dict, range, Stream})
 
 
 class Body(NamedTuple):
@@ -68,7 +66,10 @@ class Function:
             arguments = self._matched(arguments, keywords)
         frame = self.template.copy()
         frame[: len(arguments)] = arguments
-        return descend(body.run, frame, body.frames, budget)
+        result = descend(body.run, frame, body.frames, budget)
+        if type(result) is not int and type(result) is not bool:
+            context().sample(budget, result)
+        return result
 
     def _matched(self, arguments: Sequence[Value], keywords: Keywords) -> list[Value]:
         names, rest = self.body.parameters, self.body.rest
@@ -97,26 +98,14 @@ class Function:
         return Malformed("bad-call", f"`{call}` {fault}", hint)
 
 
-class WideFunction(Wide):
-    """A function that uses columns."""
-
-    def __init__(self, function: Function, rows: int) -> None:
-        self.function, self.rows = function, rows
-
-    def take(self, selection: Selection) -> WideFunction:
-        old = self.function
-        function = Function(old.body, selected(old.template, selection), old.defaults)
-        return WideFunction(function, selection.rows)
-
-
 class Builtin:
     __slots__ = ("function", "name", "takes_packed")
     kind = "a function"
 
     def __init__(self, name: str, function: Callable[..., Value]) -> None:
         self.name, self.function = name, function
-        module = function.__module__ or ""
-        self.takes_packed = module.endswith(".forms") or hasattr(function, "takes_packed")
+        is_form = name in builtins.TOPICS["forms"].split()
+        self.takes_packed = is_form or hasattr(function, "takes_packed")
 
     def __repr__(self) -> str:
         return f"<function {self.name}>"
@@ -131,44 +120,46 @@ class Builtin:
         return unpacked(call(self, arguments, keywords))
 
 
-Shortcut: TypeAlias = Callable[[Builtin, Sequence[Value], Keywords], Value]
-# These always make a new stream. Others, such as `first`, may hand back one that they were given.
-_WITH_RECIPES = frozenset(
-    {"product", "zip", "enumerate", "permutations", "combinations", "combinations_with_replacement"}
-)
-SHORTCUTS: dict[str, Shortcut] = {}
-"""Built-ins that can use columns, by name. A shortcut may decline with NotImplemented."""
+@cache
+def _builtin_function(name: str) -> Builtin:
+    return Builtin(name, builtins.lookup(name))
+
+
+def builtin(name: str) -> Value:
+    """The built-in function or constant of this name, or None."""
+    found = builtins.lookup(name)
+    return _builtin_function(name) if callable(found) else found
 
 
 def call(function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
     if type(function) is Function:
         return function.apply(arguments, keywords)
-    if type(function) is WideFunction:
-        return function.function.apply(arguments, keywords)
+    if type(function) in WIDE_TYPES:
+        return engine().call(function, arguments, keywords)
     return accounted(_call_python, function, arguments, keywords)
 
 
 def _call_python(function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
     current().charge(_CALL_STEPS + 30 * len(arguments), "calling a function")
-    is_builtin = type(function) is Builtin
     values = (*arguments, *keywords.values()) if keywords else arguments
-    has_special = not SPECIAL_TYPES.isdisjoint(map(type, values))
-    if has_special and not WIDE_TYPES.isdisjoint(map(type, values)):
-        from certlang.vectorize.wide_builtins import call_on_columns
-
-        return call_on_columns(function, arguments, keywords)
-    if is_builtin and function.name in SHORTCUTS and arguments:
-        result = SHORTCUTS[function.name](function, arguments, keywords)
+    kinds = set(map(type, values))
+    if not WIDE_TYPES.isdisjoint(kinds):
+        return engine().call(function, arguments, keywords)
+    is_builtin = type(function) is Builtin
+    if is_builtin and not kinds <= _SINGLE_VALUES and any(map(_may_be_long, arguments[:2])):
+        result = engine().on_long(function.name, arguments, keywords)
         if result is not NotImplemented:
             return result
-    given = arguments
-    if has_special and not (is_builtin and function.takes_packed):
+    if not SPECIAL_TYPES.isdisjoint(kinds) and not (is_builtin and function.takes_packed):
         arguments = [unpacked(argument) for argument in arguments]
         keywords = {name: unpacked(value) for name, value in keywords.items()}
-    result = call_plainly(function, arguments, keywords)
-    if type(result) is Stream and is_builtin and function.name in _WITH_RECIPES:
-        result.recipe = function.name, given, dict(keywords)
-    return result
+    return call_plainly(function, arguments, keywords)
+
+
+def _may_be_long(value: Value) -> bool:
+    if type(value) is Generated:
+        return value.may_be_long()
+    return is_on() if type(value) in SPECIAL_TYPES else type(value) in _LISTED and is_long(value)
 
 
 def call_plainly(function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:
@@ -186,8 +177,6 @@ def _explain(
     """Raise Malformed if the call itself was at fault, and not the function's code."""
     import inspect
 
-    if type(function) in WIDE_TYPES:
-        raise Replay
     if not callable(python):
         hint = "a bracket after a value calls it, even on the next line: is a * or a comma missing?"
         if isinstance(python, (tuple, list, dict)):

@@ -10,25 +10,16 @@ from certlang.interpreter import vectors
 from certlang.interpreter.arithmetic import PYTHON, mismatch, on_rationals, on_scalars
 from certlang.interpreter.comparisons import contains, equal, less, less_equal, truth
 from certlang.interpreter.context import accounted
+from certlang.interpreter.engine import engine, is_long
 from certlang.interpreter.subscripts import subscript
 from certlang.interpreter.vectors import Operator
+from certlang.interpreter.wide import WIDE_TYPES, Wide
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import make_dict
+from certlang.values.packed import SPECIAL_TYPES, unpacked
 from certlang.values.text import show
 from certlang.values.types import Collection, List, Packed, Set, Stream, Value, Vec, kind_of
-from certlang.vectorize import columns
-from certlang.vectorize.wide import (
-    WIDE_TYPES,
-    Bundle,
-    Column,
-    Replay,
-    Source,
-    class_of,
-    entries,
-    sequence,
-    unpacked,
-)
 
 __all__ = [
     "BINARY",
@@ -62,7 +53,7 @@ _ALGEBRA = {"*": "multiply", "^": "power", "|": "unite", "&": "intersect", "-": 
 class _Sort(Enum):
     RATIONAL = auto()
     SCALAR = auto()
-    COLUMN = auto()
+    WIDE = auto()
     CONTAINER = auto()
 
 
@@ -72,8 +63,8 @@ class _Sorts(dict[type, _Sort]):
     def __missing__(self, kind: type) -> _Sort:
         if issubclass(kind, (int, Fraction)):
             self[kind] = _Sort.RATIONAL
-        elif issubclass(kind, Column):
-            self[kind] = _Sort.COLUMN
+        elif issubclass(kind, Wide):
+            self[kind] = _Sort.WIDE
         elif vectors.is_container(kind):
             self[kind] = _Sort.CONTAINER
         else:
@@ -82,19 +73,19 @@ class _Sorts(dict[type, _Sort]):
 
 
 _SORTS = _Sorts()
-_RATIONAL, _SCALAR, _COLUMN, _CONTAINER = _Sort
+_RATIONAL, _SCALAR, _WIDE, _CONTAINER = _Sort
 
 
 def _general(symbol: str, a: Value, b: Value) -> Value:
     left, right = _SORTS[type(a)], _SORTS[type(b)]
+    if left is _WIDE or right is _WIDE:
+        return engine().binary(symbol, a, b)
     if left is _CONTAINER or right is _CONTAINER:
         if (symbol, type(a), type(b)) in vectors.SMALL_CASES:
             result = vectors.on_small_vectors(symbol, a, b)
             if result is not None:
                 return result
         return accounted(_on_containers, symbol, a, b)
-    if left is _COLUMN or right is _COLUMN:
-        return columns.arithmetic(symbol, a, b)
     if left is right is _RATIONAL:
         return on_rationals(symbol, a, b)
     return on_scalars(symbol, a, b)
@@ -149,9 +140,7 @@ def matmul(a: Value, b: Value) -> Value:
 
 def interval(first: Value, last: Value) -> Value:
     if type(first) in WIDE_TYPES or type(last) in WIDE_TYPES:
-        from certlang.vectorize.sources import progression
-
-        return progression(first, add(last, 1), 1)
+        return engine().binary("..", first, last)
     for end in (first, last):
         if not isinstance(end, int):
             message = f"the ends of a..b must be integers, but {show(end)} is {kind_of(end)}"
@@ -166,9 +155,9 @@ def negative(value: Value) -> Value:
 
 
 def _signed(symbol: str, operator: Operator, value: Value) -> Value:
-    if _SORTS[type(value)] is _CONTAINER and class_of(value) is not Vec:
-        if type(value) in WIDE_TYPES:
-            raise Replay
+    if type(value) in WIDE_TYPES:
+        return engine().unary(symbol, value)
+    if _SORTS[type(value)] is _CONTAINER and type(value) is not Vec:
         message = f"`{symbol}` does not apply to {kind_of(value)}"
         hint = "vec(x) makes a vector" if isinstance(value, (tuple, list)) else None
         raise Malformed("wrong-type", message, hint)
@@ -176,7 +165,9 @@ def _signed(symbol: str, operator: Operator, value: Value) -> Value:
 
 
 def _invert(value: Value) -> Value:
-    if not isinstance(value, int) and (type(value) is not Column or columns.in_field(value)):
+    if type(value) in WIDE_TYPES:
+        return engine().unary("~", value)
+    if not isinstance(value, int):
         raise Malformed("wrong-type", f"`~` does not apply to {kind_of(value)}")
     return subtract(-1, value)
 
@@ -206,24 +197,32 @@ BINARY: dict[str, Operator] = {
 
 def _on_containers(symbol: str, a: Value, b: Value) -> Value:
     charge(2000, "applying an operator")
+    if symbol in ("@", "+") and (_is_long_array(a, symbol) or _is_long_array(b, symbol)):
+        result = engine().on_long(symbol, (a, b), {})
+        if result is not NotImplemented:
+            return result
     if symbol == "@":
         return vectors.matrix_product(unpacked(a), unpacked(b), BINARY)
-    if class_of(a) is Vec or class_of(b) is Vec:
+    if type(a) is Vec or type(b) is Vec:
         return vectors.entrywise(symbol, unpacked(a), unpacked(b), BINARY[symbol])
     if symbol == "+":
         return _concatenated(unpacked(a), unpacked(b))
     if symbol == "*" and (isinstance(a, int) or isinstance(b, int)):
         return _repeated(unpacked(a), unpacked(b))
-    if type(a) in WIDE_TYPES or type(b) in WIDE_TYPES:
-        from certlang.vectorize.wide_collections import combined
-
-        return combined(symbol, a, b)
     if symbol == "|" and isinstance(a, dict) and isinstance(b, dict):
         return make_dict([*a.items(), *b.items()])
     partner = int if symbol == "^" else _COLLECTIONS
     if symbol in _ALGEBRA and isinstance(a, _COLLECTIONS) and isinstance(b, partner):
         return _on_collections(symbol, a, b)
     raise mismatch(symbol, a, b)
+
+
+def _is_long_array(value: Value, symbol: str) -> bool:
+    """Whether it is a long packed list or, as a factor, a matrix of some size."""
+    if type(value) in SPECIAL_TYPES:
+        return is_long(value, 2 if symbol == "@" else 1)
+    is_matrix = isinstance(value, (tuple, list)) and value and isinstance(value[0], (tuple, list))
+    return symbol == "@" and bool(is_matrix) and is_long(value, 2)
 
 
 def _on_collections(symbol: str, a: Value, b: Value) -> Value:
@@ -237,29 +236,20 @@ def _on_collections(symbol: str, a: Value, b: Value) -> Value:
 
 
 def _concatenated(a: Value, b: Value) -> Value:
-    if isinstance(a, Source) or isinstance(b, Source):
-        from certlang.vectorize.wide_collections import concatenated
-
-        return concatenated(a, b)
-    cls = class_of(a)
-    if cls is not class_of(b) or cls not in (tuple, List, str):
+    cls = type(a)
+    if cls is not type(b) or cls not in (tuple, List, str):
         raise mismatch("+", a, b)
     _charge_copy(len(a) + len(b))
-    if not isinstance(a, Bundle) and not isinstance(b, Bundle):
-        return List(a + b) if cls is List else a + b
-    return sequence(cls, [*entries(a), *entries(b)])
+    return List(a + b) if cls is List else a + b
 
 
 def _repeated(a: Value, b: Value) -> Value:
     items, times = (b, a) if isinstance(a, int) else (a, b)
-    cls = class_of(items)
-    if cls not in (tuple, List, str):
+    if type(items) not in (tuple, List, str):
         raise mismatch("*", a, b)
     times = max(times, 0) if len(items) else 0
     _charge_copy(len(items) * times)
-    if type(items) is cls:
-        return List(items * times) if cls is List else items * times
-    return sequence(cls, list(items.items) * times)
+    return List(items * times) if type(items) is List else items * times
 
 
 def _charge_copy(count: int) -> None:

@@ -10,7 +10,7 @@ from certlang.interpreter.comprehensions import Generated
 from certlang.interpreter.context import accounted, context, no_problem
 from certlang.interpreter.depth import too_deep
 from certlang.interpreter.evaluate import Compiler
-from certlang.interpreter.scope import Scope
+from certlang.interpreter.scope import Borrows, Scope
 from certlang.problems.family import Claim, Expectation, Family
 from certlang.runtime.budget import current
 from certlang.runtime.errors import Malformed, Span, Stop
@@ -18,26 +18,31 @@ from certlang.syntax import tree
 from certlang.syntax.parse import parse_certificate, parse_expression
 from certlang.syntax.tokens import tokens
 from certlang.syntax.tree import Node
+from certlang.values.packed import unpacked
 from certlang.values.text import cut
 from certlang.values.types import Stream, Value
-from certlang.vectorize.wide import unpacked
 
 MakeProblem = Callable[[str, Mapping[str, Value]], Family]
 
 
-def run_certificate(text: str, make_problem: MakeProblem, problem: Family | None = None) -> Claim:
+def run_certificate(
+    text: str,
+    make_problem: MakeProblem,
+    problem: Family | None = None,
+    borrows: Borrows | None = None,
+) -> Claim:
     """What a certificate claims. `problem` is the caller's, which the text may only repeat."""
     try:
         statements = parse_certificate(text, rows=True)
         answer = _require_order(statements, text)
         if isinstance(first := statements[0], tree.Problem):
             del statements[0]
-            problem = _stated_problem(first, text, make_problem, problem)
+            problem = _stated_problem(first, text, make_problem, problem, borrows)
         if problem is None:
             raise no_problem()
         params = problem.params
         context().problem, context().parameters = problem, params
-        scope = Scope(text)
+        scope = Scope(text, borrows)
         for name, value in params.items():
             scope.bind(name, value)
         results = _run(scope, statements)
@@ -120,7 +125,7 @@ def _settled(stream: Stream) -> Value:
     problem = context().problem
     if problem is not None and (form := problem.form_of_stream(stream)) is not None:
         return form
-    return stream.collect(is_set=False) if isinstance(stream, Generated) else stream.listed()
+    return stream.collect("list") if isinstance(stream, Generated) else stream.listed()
 
 
 def _require_order(statements: Sequence[Node], text: str) -> tree.Answer:
@@ -145,23 +150,27 @@ def _require_order(statements: Sequence[Node], text: str) -> tree.Answer:
     return answer
 
 
-def _parameters(arguments: Sequence[Node], text: str) -> dict[str, Value]:
+def _parameters(
+    arguments: Sequence[Node], text: str, borrows: Borrows | None = None
+) -> dict[str, Value]:
     positional, named = split_arguments(Compiler(text), arguments)
     if positional:
         message = "the parameters of a problem need their names"
         raise Malformed("bad-parameter", message, "as in capset(d=6)", _span(positional[0], text))
     params = {}
     for name, node in named.items():
-        value = node.value if isinstance(node, tree.Constant) else Scope(text).evaluate(node)
+        value = (
+            node.value if isinstance(node, tree.Constant) else Scope(text, borrows).evaluate(node)
+        )
         params[name] = value.listed() if isinstance(value, Stream) else unpacked(value)
     return params
 
 
 def _stated_problem(
-    node: tree.Problem, text: str, make: MakeProblem, asked: Family | None
+    node: tree.Problem, text: str, make: MakeProblem, asked: Family | None, borrows: Borrows | None
 ) -> Family:
     with _placed(_span(node, text)):
-        stated = make(node.name.name, _parameters(node.arguments, text))
+        stated = make(node.name.name, _parameters(node.arguments, text, borrows))
         if asked is not None and stated != asked:
             message = f"the certificate is for {stated}, but the problem is {asked}"
             raise Malformed(

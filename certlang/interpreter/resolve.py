@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed, Span
 from certlang.values.text import cut
 from certlang.values.types import Value
+
+Frame: TypeAlias = list[Value]
+Run: TypeAlias = Callable[[Frame], Value]
 
 
 class Grip(IntEnum):
@@ -113,6 +116,20 @@ def used_too_early(name: str, span: Span | None) -> Malformed:
 
 _NO_MODULES = "there are no modules: product, combinations, gcd, sqrt and the like are built in"
 _EXACT = "every number is exact and finite"
+_PYTHONS_OWN = {
+    "isinstance issubclass type callable": "there are no tests of types: keep to one kind of value",
+    "object super classmethod staticmethod property": "there are no classes: use tuples and dicts",
+    "getattr setattr delattr hasattr vars dir": "there are no attributes: use a dict, and d[key]",
+    "open input eval exec compile __import__ globals locals breakpoint help exit quit "
+    "copyright credits license": "a certificate stands alone: write out all that it needs",
+    "bytes bytearray memoryview": "there are no bytes: use a string, or a list of integers",
+    "repr ascii format": "str(x) writes a value; for digits, there are digits(n, base) and bin(n)",
+    "hash id": "values have no identity: compare them with ==",
+    "complex": "there are no complex numbers: use pairs, or elements of a field GF(q)",
+    "slice": "write the slice where it is used, as in x[a:b:c]",
+    "aiter anext": "there are only plain generators: write iter or next",
+    "NotImplemented Ellipsis": "for a missing value, write None",
+}
 _ELSEWHERE = {
     **dict.fromkeys(("itertools", "math", "functools", "np", "numpy", "sympy"), _NO_MODULES),
     **dict.fromkeys(("NaN", "nan", "inf", "Infinity", "float"), _EXACT),
@@ -124,13 +141,12 @@ _ELSEWHERE = {
     "true": "write True",
     "false": "write False",
     "null": "write None",
-    "next": "first(xs) is the first member",
     "from_iterable": "write chain(*collections)",
-    "frozenset": "write set(x): a set can be a member of a set",
     "Fraction": "a / b is exact",
     "append": "values never change: L + [x] is a longer list",
     "add": "values never change: S | {x} is a larger set",
     "print": "give the result with `answer ...`",
+    **{name: hint for names, hint in _PYTHONS_OWN.items() for name in names.split()},
 }
 
 
@@ -138,6 +154,8 @@ def unknown_name(name: str, span: Span | None, known: Iterable[str]) -> Malforme
     from difflib import get_close_matches
 
     message, hint = f"there is nothing called `{cut(name)}`", _ELSEWHERE.get(name)
+    if name.endswith(("Error", "Exception", "Warning", "Iteration")):
+        hint = "there are no exceptions: test first, as in `a if condition else b`"
     if name.endswith(("²", "³")):
         hint = f"write {cut(name[:-1])}^{2 if name[-1] == '²' else 3}"
     if hint is None:

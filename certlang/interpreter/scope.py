@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from certlang.interpreter import builtins, prelude
-from certlang.interpreter.compile import Code, builtin, compile_node
+from certlang.interpreter.compile import Code, compile_node
 from certlang.interpreter.depth import descend
+from certlang.interpreter.functions import builtin
 from certlang.interpreter.resolve import Grip, Pending, Use, rebound, unknown_name, used_too_early
 from certlang.runtime.budget import current
 from certlang.runtime.errors import Span, Stop
 from certlang.syntax.tree import Node
 from certlang.values.form import Form
+from certlang.values.packed import unpacked
 from certlang.values.types import Packed, Set, Value
-from certlang.vectorize.wide import unpacked
+
+Borrows = Callable[[str], None]
+"""Hears of each built-in or name of the prelude that a text takes, and may refuse it."""
 
 
 class Scope:
     """Looks a name up among its own, then among the built-ins, and then in the prelude."""
 
-    def __init__(self, text: str | None = None) -> None:
-        self.text = text
+    def __init__(self, text: str | None = None, borrows: Borrows | None = None) -> None:
+        self.text, self._borrows = text, borrows
         self.names: dict[str, Value] = {}
         self._pending: dict[str, Pending] = {}
         self._upcoming: set[str] = set()
@@ -59,12 +63,21 @@ class Scope:
             if name in self.names:
                 return self.names[name]
             if (found := builtin(name)) is not None:
-                return found
+                return self._borrowed(use, found)
             if not (use.grip and name in self._upcoming) and self._sees_in_prelude(name):
-                return self._from_prelude(name)
+                return self._borrowed(use, self._from_prelude(name))
             if not use.grip:
                 raise unknown_name(name, use.span, self._known())
         return self._pending.setdefault(name, Pending(name))
+
+    def _borrowed(self, use: Use, value: Value) -> Value:
+        if self._borrows is not None:
+            try:
+                self._borrows(use.name)
+            except Stop as error:
+                error.span = error.span or use.span
+                raise
+        return value
 
     def _sees_in_prelude(self, name: str) -> bool:
         return name in prelude.sources() and (self._prelude is self or not name.startswith("_"))

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from certlang.interpreter.context import accounted
+from certlang.interpreter.engine import engine
+from certlang.interpreter.wide import WIDE_TYPES
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.costs import multiply_steps
 from certlang.runtime.errors import Malformed
-from certlang.values.containers import keyed, size_of
+from certlang.values.containers import as_plain_list, keyed, size_of
+from certlang.values.packed import PackedMembers, unpacked
 from certlang.values.text import counted, show
 from certlang.values.types import List, Stream, Value, Vec, is_element, is_set, kind_of
-from certlang.vectorize.wide import WIDE_TYPES, Bundle, Replay, Source, sequence, unpacked
 
 _LISTED = frozenset({tuple, Vec, List, str})
+_LEAST_PACKED = 32  # members of a slice
 
 
 def subscript(value: Value, index: Value) -> Value:
@@ -22,9 +26,7 @@ def subscript(value: Value, index: Value) -> Value:
         except IndexError:
             raise _out_of_range(value, index) from None
     if type(value) in WIDE_TYPES or type(index) in WIDE_TYPES:
-        from certlang.vectorize.searches import rows_at
-
-        return rows_at(value, index)
+        return engine().subscript(value, index)
     if isinstance(value, dict):
         (key,) = keyed((index,), "looking up a key")
         if key not in value:
@@ -34,25 +36,24 @@ def subscript(value: Value, index: Value) -> Value:
     value = _indexable(value)
     _require_integer(index)
     try:
-        return value[index]
+        if isinstance(value, PackedMembers):
+            return value.member(range(len(value))[index])
+        found = value[index]
     except IndexError:
         raise _out_of_range(value, index) from None
+    return accounted(lambda: found) if type(value) is range else found  # which makes its members
 
 
 def sliced(value: Value, lower: Value, upper: Value, step: Value) -> Value:
     """A slice of a vector is a tuple, so that `+` joins slices as it does in Python."""
-    if isinstance(value, Source) or not WIDE_TYPES.isdisjoint(map(type, (lower, upper, step))):
-        from certlang.vectorize.wide_collections import sliced_rows
-
-        return sliced_rows(value, lower, upper, step)
+    part = slice(lower, upper, step)
+    if not WIDE_TYPES.isdisjoint(map(type, (value, lower, upper, step))):
+        return engine().subscript(value, part)
     for bound in (lower, upper, step):
         if bound is not None:
             _require_integer(bound)
     if step == 0:
         raise Malformed("bad-argument", "the step of a slice cannot be 0")
-    part = slice(lower, upper, step)
-    if isinstance(value, Bundle) and value.cls is not Stream:
-        return sequence(List if value.cls is List else tuple, value.items[part])
     value = _indexable(value)
     if isinstance(value, range):
         sizes = [bound.bit_length() for bound in (lower, upper, step) if bound is not None]
@@ -62,17 +63,20 @@ def sliced(value: Value, lower: Value, upper: Value, step: Value) -> Value:
     count = len(range(len(value))[part])
     charge(700 + 10 * count, "slicing")
     hold(8 * count, "slicing")
+    if isinstance(value, PackedMembers) and count >= _LEAST_PACKED:
+        return value.part(part)
+    value = unpacked(value)
     return List(value[part]) if isinstance(value, list) else value[part]
 
 
 def _indexable(value: Value) -> Value:
-    if type(value) in WIDE_TYPES:
-        raise Replay
+    if isinstance(value, PackedMembers) and not value.is_set:
+        return value
     if isinstance(value, range):
         size = max(value.start.bit_length(), value.stop.bit_length())
         charge(500 + multiply_steps(size, value.step.bit_length()), "indexing a range")
         return value
-    value = value.listed() if isinstance(value, Stream) else unpacked(value)
+    value = value.listed() if isinstance(value, Stream) else as_plain_list(unpacked(value))
     if isinstance(value, (tuple, list, str)):
         return value
     hint = "sorted(S) is the list of its members" if is_set(value) else None

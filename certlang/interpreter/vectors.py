@@ -6,24 +6,25 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 
 from certlang.interpreter.arithmetic import PYTHON, mismatch
+from certlang.interpreter.engine import sequence
+from certlang.interpreter.wide import Wide, WideNumber, WideSequence, class_of, entries
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import listed
 from certlang.values.text import show
 from certlang.values.types import Collection, Packed, Stream, Value, Vec, kind_of
-from certlang.vectorize.wide import Big, Bundle, Column, Wide, class_of, entries, sequence
 
 Operator = Callable[[Value, Value], Value]
 SMALL_CASES = frozenset(
     [(symbol, *pair) for symbol in "+-@" for pair in ((Vec, Vec), (Vec, tuple), (tuple, Vec))]
     + [("*", int, Vec), ("*", Vec, int), ("%", Vec, int), ("@", tuple, tuple)]
 )
-_SEQUENCES = (tuple, list, Bundle)
+_SEQUENCES = (tuple, list, WideSequence)
 _CONTAINERS = (tuple, list, str, dict, frozenset, range, Stream, Packed, Collection, Wide)
 
 
 def is_container(kind: type) -> bool:
-    return kind not in (int, Column, Big) and issubclass(kind, _CONTAINERS)
+    return kind is not int and issubclass(kind, _CONTAINERS) and not issubclass(kind, WideNumber)
 
 
 def on_small_vectors(symbol: str, a: Value, b: Value) -> Value:

@@ -18,8 +18,8 @@ from certlang.syntax.literals import signed_value
 from certlang.syntax.tree import Constant
 from certlang.values.arrays import distinct_rows
 from certlang.values.containers import make_set
+from certlang.values.packed import PackedRows
 from certlang.values.types import Array, List, Set, Value
-from certlang.vectorize.packed import Table
 
 SHORTEST = 200  # characters
 _SHORTEST_ARRAY = 4000
@@ -155,9 +155,13 @@ def _as_array(data: bytes) -> Value:
     if data.find(b"{", 1) > 0:  # a table cannot hold sets, but it can make them
         charge(600 * count + 100 * array.size, _WHAT)
         hold(200 * data.count(b"{") + 64 * array.size, _WHAT)
-        members = Table(layout, array).unpacked()
+        members = PackedRows(layout, array).unpacked()
         return make_set(members) if data[:1] == b"{" else members
-    return Table(layout, distinct_rows(array), True) if data[:1] == b"{" else Table(layout, array)
+    return (
+        PackedRows(layout, distinct_rows(array), True)
+        if data[:1] == b"{"
+        else PackedRows(layout, array)
+    )
 
 
 def _shape(outline: bytes) -> tuple[Any, int] | None:

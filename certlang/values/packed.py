@@ -18,7 +18,8 @@ import numpy as np
 
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.costs import divide_steps, fraction_steps, gcd_steps
-from certlang.values.arrays import distinct_rows
+from certlang.values.arrays import distinct_rows, row_keys
+from certlang.values.containers import make_set
 from certlang.values.points import point_rows
 from certlang.values.types import Array, List, Packed, Set, Value
 
@@ -30,6 +31,9 @@ str with an int, the code point, for each letter."""
 LARGEST = 1 << 62  # every packed integer is smaller
 _WHAT = "listing"
 
+SPECIAL_TYPES: set[type] = set()
+"""The types that no container holds: the packed ones, and the wide ones of the column engine."""
+
 
 class PackedMembers(Packed):
     """What all ways of packing share."""
@@ -37,6 +41,10 @@ class PackedMembers(Packed):
     layout: Layout
     derived: Any = None  # what the column engine has made of it
     _unpacked: List | Set | None = None
+    _reads = 0
+
+    def __init_subclass__(cls) -> None:
+        SPECIAL_TYPES.add(cls)
 
     @abstractmethod
     def members(self) -> list[Value]:
@@ -53,7 +61,10 @@ class PackedMembers(Packed):
         return value in self.unpacked()
 
     def member(self, place: int) -> Value:
-        """One member of a list. A long list of fractions is not unpacked for the first few."""
+        """One member of a list. A long list is not unpacked for the first few."""
+        self._reads += 1
+        if self._unpacked is None and self._reads < len(self) // 32:
+            return self.part(slice(place, place + 1)).unpacked()[0]  # type: ignore[index]
         return self.unpacked()[place]  # type: ignore[index]
 
     def over_one_denominator(self) -> tuple[Array, int] | None:
@@ -67,7 +78,7 @@ class PackedMembers(Packed):
             hold(entries * 24 + len(self) * (128 if self.is_set else 64), _WHAT)
             self._unpacked = listed = List(self.members())
             if self.is_set:
-                self._unpacked = Set(listed)
+                self._unpacked = Set(listed) if type(self) is PackedRows else make_set(listed)
                 self._unpacked._ordered = listed
         if isinstance(self._unpacked, Set):
             self._unpacked.name = self.name
@@ -121,7 +132,6 @@ class PackedRationals(PackedMembers):
     ) -> None:
         self.layout, self.stored, self.is_set = layout, stored, is_set
         self.denominator = denominator
-        self._reads = 0
 
     def __len__(self) -> int:
         return len(self.stored)
@@ -131,14 +141,12 @@ class PackedRationals(PackedMembers):
         values[:] = quotients(*self.over_one_denominator())
         return members_of(self.layout, values.reshape(self.stored.shape))
 
-    def member(self, place: int) -> Value:
-        self._reads += 1
-        if self._unpacked is None and self._reads < len(self) // 16:
-            return self.part(np.array([place])).members()[0]
-        return super().member(place)
-
     def part(self, places: slice | Array) -> PackedRationals:
         return PackedRationals(self.layout, self.stored[places], self.denominator)
+
+    def estimates(self) -> Array | None:
+        """A float within a relative 2^-45 of each member, if that is quicker than `stored`."""
+        return None
 
     def over_one_denominator(self) -> tuple[Array, int]:
         run = self.stored.reshape(-1)
@@ -195,8 +203,18 @@ def as_set(value: PackedMembers) -> PackedMembers:
         return PackedRows(value.layout, distinct_rows(value.array), is_set=True)
     assert isinstance(value, PackedRationals)
     numerators, denominator = value.over_one_denominator()
-    rows = distinct_rows(numerators.reshape(value.stored.shape))
-    return PackedRationals(value.layout, rows, denominator, is_set=True)
+    rows = numerators.reshape(value.stored.shape)
+    firsts = np.unique(order_keys(rows), return_index=True)[1]
+    return PackedRationals(value.layout, rows[firsts], denominator, is_set=True)
+
+
+def order_keys(rows: Array) -> Array:
+    """An int64 for each row of integers, which compares as the row does. Nothing is hashed."""
+    if rows.dtype == object:
+        size = max(map(int.bit_length, rows.flat))
+        charge(rows.size * (40 + size // 30) * (2 + rows.size.bit_length()), "sorting")
+        rows = np.unique(rows, return_inverse=True)[1].reshape(rows.shape)
+    return row_keys(rows.astype(np.int64, copy=False))
 
 
 def from_words(words: Sequence[str]) -> PackedRows | None:

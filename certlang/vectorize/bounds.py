@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from certlang.interpreter.wide import Replay
 from certlang.values.types import Array
-from certlang.vectorize.wide import Big, Column, Replay
+from certlang.vectorize.wide import Big, Column
 
 Bounds = tuple[int, int]
 
@@ -44,7 +45,7 @@ def _quotient_bound(a: Column, b: Column) -> Bounds:
 def _whole_quotient_bound(a: Column, b: Column) -> Bounds:
     bounds = _quotient_bound(a, b)
     if Big in (type(a), type(b)) or np.remainder(a.data, b.data).any():
-        raise Replay  # there are no columns of fractions
+        raise Replay
     return bounds
 
 

@@ -8,24 +8,13 @@ from typing import Any
 import numpy as np
 
 from certlang.interpreter.arithmetic import PYTHON
+from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.costs import multiply_steps
-from certlang.values.types import Array, Value
+from certlang.values.packed import LARGEST
+from certlang.values.types import Array, Value, is_element
 from certlang.vectorize.bounds import OPERATORS, Bounds, magnitude
-from certlang.vectorize.wide import (
-    CALL_STEPS,
-    LARGEST,
-    WHAT,
-    Big,
-    Bundle,
-    Column,
-    Replay,
-    class_of,
-    dtype_for,
-    entries,
-    flags,
-    sequence,
-)
+from certlang.vectorize.wide import CALL_STEPS, WHAT, Big, Column, dtype_for, flags
 
 _MOST_TERMS = 30  # in the formula of a `Big`, before it is worked out
 _MOST_BITS = 512  # in a column of Python's integers
@@ -49,7 +38,7 @@ def lifted(value: Value) -> Column:
         return value
     if (kind is int or kind is bool) and -LARGEST < value < LARGEST:
         return Column(np.array(value), 0, kind, int(value), int(value))
-    if kind.__name__ == "Element" and value.field.order < LARGEST:
+    if is_element(value) and value.field.order < LARGEST:
         return Column(np.array(value.number), 0, value.field, value.number, value.number)
     raise Replay
 
@@ -256,32 +245,3 @@ def filled(value: Value, rows: int) -> Column:
     return Column(
         lambda: np.full(rows, column.low, dtype), rows, column.sort, column.low, column.high
     )
-
-
-def blended(flag: Column, one: Value, other: Value) -> Column:
-    """The integer `one` where the flag is set, and else `other`. Both are given for all rows."""
-    a, b = lifted(one), lifted(other)
-    if a.sort is not int or b.sort is not int:
-        raise Replay
-    gap = operate("-", a, b) if a.rows or b.rows else a.low - b.low
-    data = operate("+", operate("*", flag, gap), b).data
-    return Column(data, flag.rows, int, min(a.low, b.low), max(a.high, b.high))
-
-
-def merged(chosen: Array, others: Array, one: Value, other: Value) -> Value:
-    """`one` in the rows `chosen` and `other` in the rest, if the two have the same shape."""
-    if one is other and not isinstance(one, (Column, Bundle)):
-        return one
-    if isinstance(one, (Bundle, tuple, list)):
-        if class_of(one) is not class_of(other) or len(one) != len(other):
-            raise Replay
-        pairs = zip(entries(one), entries(other), strict=True)
-        return sequence(class_of(one), [merged(chosen, others, *pair) for pair in pairs])
-    a, b = lifted(one), lifted(other)
-    if a.sort != b.sort:
-        raise Replay
-    rows, low, high = len(chosen) + len(others), min(a.low, b.low), max(a.high, b.high)
-    charge(2 * CALL_STEPS + 3 * rows, WHAT)
-    data = np.empty(rows, bool if a.sort is bool else dtype_for(low, high))
-    data[chosen], data[others] = a.data, b.data
-    return Column(data, rows, a.sort, low, high)

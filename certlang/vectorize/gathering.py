@@ -4,29 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from certlang.interpreter.engine import sequence
+from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge, reserve
+from certlang.values.packed import Layout
 from certlang.values.types import Array, Set, Value
+from certlang.vectorize import reals
 from certlang.vectorize.columns import filled
-from certlang.vectorize.packed import Gathered, Layout, assembled, flattened, side_by_side
+from certlang.vectorize.numbering import sorted_rows
 from certlang.vectorize.ragged import Ragged
-from certlang.vectorize.row_numerals import sorted_rows
+from certlang.vectorize.reals import Reals
 from certlang.vectorize.subsets import set_of
+from certlang.vectorize.tables import Table, assembled, flattened, interleaved
 from certlang.vectorize.wide import (
     CALL_STEPS,
     LONGEST_BUNDLE,
     WHAT,
     Column,
-    Replay,
     Selection,
     TooWide,
     counting,
     dtype_for,
     selected,
-    sequence,
 )
 
 _MOST_ENTRIES = 1 << 23
@@ -57,7 +60,7 @@ def gather(cls: type, shares: Iterable[Share], rows: int, sort: bool = False) ->
             return sequence(cls, values)
         with suppress(Replay):
             return set_of(values)
-    layout, owners, columns = _end_to_end(parts, rows)
+    layout, owners, columns = _end_to_end(parts, rows, not sort and cls is not Set)
     if sort or cls is Set:
         owners, *columns = sorted_rows([owners, *columns], distinct=cls is Set)
     elif (owners.data[1:] < owners.data[:-1]).any():
@@ -68,27 +71,35 @@ def gather(cls: type, shares: Iterable[Share], rows: int, sort: bool = False) ->
     sizes = np.bincount(owners.data, minlength=rows)
     if cls is Set or sizes.min() < sizes.max() or sizes[0] > LONGEST_BUNDLE:
         return Ragged.end_to_end(cls, assembled(layout, iter(columns)), sizes)
-    flat = side_by_side(columns, owners.rows).reshape(-1)
-    bounds = min(column.low for column in columns), max(column.high for column in columns)
-    return Gathered.in_turn((cls, (layout,) * int(sizes[0])), flat, rows, bounds)
+    table = Table((cls, (layout,) * int(sizes[0])), interleaved(columns, owners.rows))
+    return table.at(counting(0, rows))
 
 
-def _end_to_end(parts: Sequence[Share], rows: int) -> tuple[Layout, Column, list[Column]]:
+def _end_to_end(
+    parts: Sequence[Share], rows: int, with_reals: bool
+) -> tuple[Layout, Column, list[Any]]:
     """The layout of the elements, the owner of each, and their numbers."""
     everyone = counting(0, rows)
     layouts, tables = [], []
     for value, given in parts:
         owners = everyone if given is None else Column(given, len(given), int, 0, rows - 1)
-        layout, columns = flattened(value)
+        layout, columns = flattened(value, with_reals)
         layouts.append(layout)
-        tables.append([owners, *(filled(column, owners.rows) for column in columns)])
+        tables.append(
+            [
+                owners,
+                *((reals.filled if type(c) is Reals else filled)(c, owners.rows) for c in columns),
+            ]
+        )
     if layouts.count(layouts[0]) != len(layouts):
         raise Replay
     owners, *columns = map(_joined, zip(*tables, strict=True))
     return layouts[0], owners, columns
 
 
-def _joined(columns: Sequence[Column]) -> Column:
+def _joined(columns: Sequence[Any]) -> Any:
+    if type(columns[0]) is Reals:
+        return reals.joined(columns)
     low, high = min(column.low for column in columns), max(column.high for column in columns)
     rows = sum(column.rows for column in columns)
     charge(CALL_STEPS + 500 * len(columns) + rows, WHAT)

@@ -6,37 +6,43 @@ the earliest first, so that `any` and `all` can drop a row once it is decided.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from certlang.interpreter.comprehensions import EACH, Lanes, Plan, filtered
-from certlang.interpreter.functions import Frame
+from certlang.interpreter.comprehensions import Generated, Loop, Plan
+from certlang.interpreter.functions import Function
+from certlang.interpreter.resolve import Frame, Run
+from certlang.interpreter.wide import WIDE_TYPES, Replay, Wide, entries
 from certlang.runtime.budget import charge
 from certlang.values.containers import iterate, listed, size_of
+from certlang.values.packed import unpacked
 from certlang.values.types import Array, Set, Stream, Value
+from certlang.vectorize.columns import lifted
+from certlang.vectorize.combinatorial import WideTuples
 from certlang.vectorize.gathering import Share, gather
+from certlang.vectorize.progressions import Spread, WideRange, sizes_of
 from certlang.vectorize.ragged import Ragged, Shelf
-from certlang.vectorize.sources import Spread, WideRange, chunk_rows, sizes_of, source_of, spread
+from certlang.vectorize.sources import source_of, spread
 from certlang.vectorize.subsets import bit_counts
+from certlang.vectorize.tables import spelt
 from certlang.vectorize.wide import (
     CALL_STEPS,
     WHAT,
-    WIDE_TYPES,
     Bundle,
     Column,
-    Replay,
     Selection,
     Subsets,
+    Words,
     concrete,
     counting,
-    entries,
     first_wide,
     repeated,
+    row_values,
     selected,
-    unpacked,
 )
 
 _LONGEST_UNROLLED = 1024
@@ -45,18 +51,95 @@ _LEAST_BLOCK = 16
 _FIRST_BLOCK = 1024
 
 
+def _bind_first(frame: Frame, value: Value) -> None:
+    frame[0] = value
+
+
+def plan_for_each(
+    element: Run | None = None, test: Run | None = None, key: Hashable = None
+) -> Plan:
+    """One loop, which binds the first slot. Without `element`, it gives the items themselves."""
+    loop = Loop(lambda _: None, _bind_first, [test] if test else [], 100, 1)
+    return Plan([loop], element or itemgetter(0), None, key)
+
+
+EACH = plan_for_each()
+
+
+class InnerLoop(Wide):
+    """A comprehension for each row."""
+
+    cls = Stream
+
+    def __init__(self, plan: Plan, frame: Frame, iterable: Value, rows: int) -> None:
+        self.plan, self.frame, self.iterable, self.rows = plan, frame, iterable, rows
+
+    def take(self, selection: Selection) -> InnerLoop:
+        iterable, *frame = selected([self.iterable, *self.frame], selection)
+        return InnerLoop(self.plan, frame, iterable, selection.rows)
+
+    def row_values(self) -> list[Value]:
+        iterable = (
+            collected(tuple, self.iterable) if type(self.iterable) is WideTuples else self.iterable
+        )
+        rows = zip(
+            *(row_values(value, self.rows) for value in (iterable, *self.frame)), strict=True
+        )
+        return [Generated(self.plan, frame, items) for items, *frame in rows]
+
+
+class WideFunction(Wide):
+    """A function for each row: one that uses wide values from outside."""
+
+    cls = Function
+
+    def __init__(self, function: Function, rows: int) -> None:
+        self.function, self.rows = function, rows
+
+    def __call__(self, *_: Value) -> Value:
+        raise Replay
+
+    def take(self, selection: Selection) -> WideFunction:
+        old = self.function
+        function = Function(old.body, selected(old.template, selection), old.defaults)
+        return WideFunction(function, selection.rows)
+
+    def row_values(self) -> list[Value]:
+        old = self.function
+        rows = zip(*(row_values(value, self.rows) for value in old.template), strict=True)
+        return [Function(old.body, list(template), old.defaults) for template in rows]
+
+
+def filtered(loop: Loop, frame: Frame, rows: int) -> tuple[Frame, int]:
+    """The rows of a wide frame that pass the loop's tests."""
+    for test in loop.tests:
+        flag = test(frame)
+        if flag is False:
+            return frame, 0
+        if flag is not True:
+            charge(CALL_STEPS + rows, WHAT)
+            kept = np.flatnonzero(flag.data)
+            if not len(kept):
+                return frame, 0
+            if len(kept) < rows:
+                frame, rows = selected(frame, Selection.of(kept)), len(kept)
+    return frame, rows
+
+
 def shares(value: Value, done: Array | None = None, ordered: bool = True) -> Iterator[Share]:
     """The elements of each row's collection; in their order, if `ordered`.
 
     Rows that the reader marks as `done` may get no more.
     """
-    if isinstance(value, Bundle) and (type(value) is Bundle or len(value) <= _in_turn(value.rows)):
+    if isinstance(value := spelt(value), Bundle) and (
+        type(value) is Bundle or len(value) <= _in_turn(value.rows)
+    ):
         return (Share(item, None) for item in value.items)
     if type(value) not in WIDE_TYPES:
         return (Share(item, None) for item in iterate(value, CALL_STEPS, WHAT))
-    lanes = value if isinstance(value, Lanes) else Lanes(EACH, [None], value, value.rows)
-    walk = _Walk(lanes.plan, counting(0, lanes.rows), ordered)
-    return walk.loop([*lanes.frame, walk.everyone], 0, lanes.iterable, done, False)
+    loop = value if isinstance(value, InnerLoop) else InnerLoop(EACH, [None], value, value.rows)
+    walk = _Walk(loop.plan, counting(0, loop.rows), ordered)
+    return walk.loop([*loop.frame, walk.everyone], 0, loop.iterable, done, False)
 
 
 def collected(cls: type, value: Value, sort: bool = False) -> Value:
@@ -69,22 +152,23 @@ def collected(cls: type, value: Value, sort: bool = False) -> Value:
 
 def unrolled(value: Value) -> Sequence[Value]:
     """The elements of a wide collection that has equally many in every row."""
-    value = collected(tuple, value) if isinstance(value, Lanes) else value
-    if isinstance(value, (Bundle, tuple)):
+    value = collected(tuple, value) if isinstance(value, InnerLoop) else value
+    if isinstance(value := spelt(value), (Bundle, tuple)):
         return entries(value)
     source: Any = source_of(value)
-    source.size.tighten()
-    if source.size.low != source.size.high or source.size.high > _LONGEST_UNROLLED:
+    size = lifted(source.size)
+    size.tighten()
+    if size.low != size.high or size.high > _LONGEST_UNROLLED:
         raise Replay
-    return [source.at(place) for place in range(source.size.high)]
+    return [source.item(place) for place in range(size.high)]
 
 
 def length(value: Value) -> Value:
     if type(value) is Subsets:
         return bit_counts(value.masks)
-    if isinstance(value, (Ragged, WideRange)):
+    if isinstance(value, (Ragged, WideRange, WideTuples)):
         return value.size
-    return len(value) if isinstance(value, Bundle) else size_of(value)
+    return len(value) if isinstance(value, (Bundle, Words)) else size_of(value)
 
 
 def _in_turn(rows: int) -> int:
@@ -105,8 +189,9 @@ class _Walk(NamedTuple):
         """With `repeats`, an outer row may have several rows here, whose loops follow in turn."""
         loops = self.plan.loops
         is_last = level + 1 == len(loops)
-        if isinstance(iterable, Lanes):
+        if isinstance(iterable, InnerLoop):
             iterable = collected(tuple, iterable)
+        iterable = spelt(iterable)
         if repeats and self.ordered:
             items = spread(outer, outer[-1].rows, iterable)
         else:
@@ -131,6 +216,9 @@ def _has_repeats(owners: Column) -> bool:
 
 def _items(frame: Frame, iterable: Value, done: Array | None, is_last: bool) -> Spread:
     source = None
+    size = iterable.size if type(iterable) is WideTuples else None
+    if type(size) is int and size <= _in_turn(iterable.rows) and done is None:
+        return ((frame.copy(), iterable.item(place), iterable.rows) for place in range(size))
     if type(iterable) in WIDE_TYPES and not isinstance(iterable, Bundle):
         return _in_blocks(frame, source_of(iterable), done, is_last)
     if type(iterable) is not Bundle and (isinstance(iterable, Stream) or length(iterable) > _SHORT):
@@ -175,14 +263,14 @@ def _in_blocks(frame: Frame, source: Any, done: Array | None, is_last: bool) -> 
                 return
             frame, source = selected(frame, selection), source.take(selection)
             sizes = selection.pick(sizes)
-        count = chunk_rows(source) // len(sizes)
+        count = source.chunk_rows() // len(sizes)
         if done is not None:  # blocks double, so that rows get little that they do not need
             count = min(count, max(place, is_last * _FIRST_BLOCK // len(sizes)))
-        if (count < _LEAST_BLOCK or bound <= _SHORT) and isinstance(source, (WideRange, Ragged)):
-            yield frame.copy(), source.at(place), len(sizes)
+        if (count < _LEAST_BLOCK or bound <= _SHORT) and type(source) in WIDE_TYPES:
+            yield frame.copy(), source.item(place), len(sizes)
             place += 1
             continue
         count = max(count, 1)
-        selection, places = repeated(0, np.minimum(sizes - place, count), place, bound)
+        selection, places = repeated(0, np.minimum(sizes - place, count), place, 0, bound)
         yield selected(frame, selection), source.take(selection).at(places), selection.rows
         place += count

@@ -8,25 +8,25 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from certlang.interpreter.wide import Replay, Wide
 from certlang.runtime.budget import charge, reserve
 from certlang.values.containers import listed
+from certlang.values.packed import PackedRows
 from certlang.values.types import Array, Set, Value
 from certlang.vectorize.columns import operate
-from certlang.vectorize.packed import SEQUENCES, Table, row_values
+from certlang.vectorize.tables import SEQUENCES
 from certlang.vectorize.tabulating import tabulated
 from certlang.vectorize.wide import (
     CALL_STEPS,
-    CONCRETE_TYPES,
     WHAT,
     Column,
-    Replay,
     Selection,
     Source,
     Subsets,
-    Wide,
     column_of,
     counting,
     repeated,
+    row_values,
     selected,
 )
 
@@ -51,6 +51,8 @@ class Ragged(Source, Wide):
     def at(self, places: Value) -> Value:
         return self.members.take(Selection.of(operate("+", self.start, places).indices))
 
+    item = at
+
     def take(self, selection: Selection) -> Ragged:
         part = Ragged(self.cls, self.members, *selected((self.start, self.size), selection))
         if self.shelf is not None:
@@ -64,12 +66,9 @@ class Ragged(Source, Wide):
         total = int(sizes.sum())
         charge(self.rows * 300 + total * (100 if self.cls is Set else 20), WHAT)
         reserve(self.rows * 250 + total * (60 + 40 * self.width), WHAT)
-        selection, places = repeated(0, sizes, 0, self.size.high)
+        selection, places = repeated(0, sizes, 0, 0, self.size.high)
         members = row_values(self.take(selection).at(places), total) if total else []
         return [self.cls(members[a:b]) for a, b in pairwise([0, *np.cumsum(sizes).tolist()])]
-
-
-CONCRETE_TYPES.add(Ragged)
 
 
 class Shelf(Source):
@@ -86,6 +85,8 @@ class Shelf(Source):
         charge(20 * total, WHAT)
         reserve(48 * total, WHAT)
         self.table = tabulated(list(chain.from_iterable(map(listed, collections))))
+        if cls is Set and type(self.table.flat) is not Column:
+            raise Replay
         self.all = Ragged.end_to_end(cls, self.table.at(counting(0, total)), self.sizes)
 
     def at(self, places: Column) -> Ragged:
@@ -94,11 +95,11 @@ class Shelf(Source):
         return ragged
 
     @cached_property
-    def pairs(self) -> Table:
+    def pairs(self) -> PackedRows:
         """The place of each collection, with each of its members."""
         charge(2 * CALL_STEPS + 10 * self.table.array.size, WHAT)
         array = np.column_stack((np.repeat(np.arange(self.size), self.sizes), self.table.array))
-        return Table((tuple, (int, self.table.layout)), array)
+        return PackedRows((tuple, (int, self.table.layout)), array)
 
 
 def spelt_out(sets: Subsets) -> Ragged:

@@ -1,126 +1,70 @@
-"""`sum`, `prod`, `min`, `max`, `any` and `all` on columns: down the rows, and within each row."""
+"""`sum`, `min`, `max`, `any` and `all` of a collection for each row."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import reduce
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
 from certlang.interpreter.comparisons import truth
-from certlang.interpreter.comprehensions import Batch
-from certlang.interpreter.operators import add, multiply
+from certlang.interpreter.operators import add
+from certlang.interpreter.wide import WIDE_TYPES, Replay
 from certlang.runtime.budget import charge
-from certlang.values.types import Array, Value, Vec
-from certlang.vectorize.columns import filled, in_field, lifted, operate
+from certlang.values.types import Array, Value
+from certlang.vectorize.branches import no_boolean
+from certlang.vectorize.columns import filled, in_field
 from certlang.vectorize.gathering import Share, gather
 from certlang.vectorize.nested_loops import shares
-from certlang.vectorize.packed import assembled, flattened, row_values
+from certlang.vectorize.numbering import Numbering
 from certlang.vectorize.ragged import Ragged
-from certlang.vectorize.row_numerals import Numbering
+from certlang.vectorize.reals import is_real, real
+from certlang.vectorize.tables import assembled, flattened
 from certlang.vectorize.wide import (
     CALL_STEPS,
     WHAT,
-    WIDE_TYPES,
-    Big,
     Bundle,
     Column,
-    Replay,
-    Selection,
+    Words,
     dtype_for,
     first_wide,
     flags,
-    selected,
 )
+from certlang.vectorize.within_reals import folded, run_starts
 
 _EXTREMES = {"min": np.minimum, "max": np.maximum}
-
-
-def condense(name: str, batch: Batch) -> Sequence[Value]:
-    """Values on which the built-in gives what it would give on the batch: one, if possible."""
-    value, rows = batch
-    charge(3 * CALL_STEPS + rows, WHAT)
-    try:
-        if name == "prod":
-            return _by_halves("*", filled(value, rows))
-        if name == "sum":
-            return [_total(value, rows)]
-        if name in _EXTREMES:
-            return row_values(selected([value], _extreme_row(name, value, rows))[0], 1)
-        flag = truth(value)
-        return [flag if type(flag) is bool else bool(getattr(flag.data, name)())]
-    except Replay:
-        return row_values(value, rows)
-
-
-def _total(value: Value, rows: int) -> Value:
-    if isinstance(value, Bundle) and value.cls is Vec:
-        return Vec(_total(item, rows) for item in value.items)
-    if type(value) is Big:
-        charge(60 * rows, WHAT)
-        return value.data.sum()
-    column = lifted(value)
-    if not column.rows:
-        return multiply(value, rows)
-    data = column.data
-    if column.sort is bool:
-        return int(np.count_nonzero(data))
-    if in_field(column):
-        return reduce(add, _by_halves("+", column))
-    if max(-column.low, column.high) * rows < 1 << 63:
-        return int(data.sum(dtype=np.int64))
-    data = data.astype(np.int64, copy=False)
-    return (int((data >> 31).sum()) << 31) + int((data & (1 << 31) - 1).sum())
-
-
-def _by_halves(symbol: str, column: Column) -> list[Value]:
-    """Combine the two halves for as long as the results fit, and give the values that are left."""
-    left: list[Value] = []
-    with suppress(Replay):
-        while column.rows > 8:
-            half, odd = divmod(column.rows, 2)
-            parts = [_part(column, start, half) for start in (0, half)]
-            column, rest = operate(symbol, *parts), _part(column, 2 * half, odd)
-            left += row_values(rest, odd)
-    return left + row_values(column, column.rows)
-
-
-def _part(column: Column, start: int, rows: int) -> Column:
-    return column.take(Selection(rows, lambda data: data[start : start + rows]))
-
-
-def _extreme_row(name: str, value: Value, rows: int) -> Selection:
-    """The first row with the least or the greatest value; sequences compare entry by entry."""
-    if type(value) is Column:
-        return Selection.of(np.array([getattr(value.data, "arg" + name)()]))
-    if not isinstance(value, Bundle):
-        raise Replay
-    places = np.arange(rows)
-    for item in value.items:
-        charge(2 * CALL_STEPS + 3 * len(places), WHAT)
-        data = filled(item, rows).data.take(places)
-        places = places[data == getattr(data, name)()]
-    return Selection.of(places[:1])
 
 
 def _by_owner(ufunc: np.ufunc, data: Array, owners: Array) -> tuple[Array, Array]:
     """Each owner once, with the reduction of its elements."""
     charge(4 * CALL_STEPS + 2 * len(data), WHAT)
-    starts = np.flatnonzero(owners[1:] != owners[:-1])
-    if len(starts) + 1 == len(owners):
+    starts = run_starts(owners)
+    if len(starts) == len(owners):
         return owners, data
-    starts = np.concatenate(([0], starts + 1))
     return owners.take(starts), ufunc.reduceat(data, starts)
+
+
+def _again(collection: Value, place: int, share: Share, rest: Iterator[Share]) -> Iterator[Share]:
+    """All the shares, for a reader that has just taken the one at this place."""
+    return shares(collection, ordered=False) if place else chain([share], rest)
+
+
+def _in_every_row(start: Value) -> Value:
+    """A row with no elements would keep its start as it is, so that must be a real number."""
+    real(no_boolean(start))
+    return start
 
 
 def sum_within(collection: Value, total: Value = 0, counts_only: bool = False) -> Value:
     """The sum of each row's collection, or its length."""
-    rows = collection.rows
+    rows, start, found = collection.rows, total, shares(collection, ordered=False)
     partial, low, high = None, 0, 0
-    for value, owners in shares(collection, ordered=False):
+    for place, (value, owners) in enumerate(found):
         value = 1 if counts_only else value
+        if is_real(value):
+            found = _again(collection, place, Share(value, owners), found)
+            total = folded("+", collection, found)
+            return total if type(start) is int and not start else add(_in_every_row(start), total)
         if owners is None:
             total = add(total, value)
             continue
@@ -148,8 +92,10 @@ def extreme_within(name: str, collection: Value) -> Value:
     unseen = np.iinfo(np.int64).max * (1 if name == "min" else -1)
     best, sort = np.full(rows, unseen), None
     found = shares(collection, ordered=False)
-    for value, owners in found:
-        if sort is None and isinstance(value, (Bundle, tuple, list)):
+    for place, (value, owners) in enumerate(found):
+        if is_real(value):
+            return folded(name, collection, _again(collection, place, Share(value, owners), found))
+        if sort is None and isinstance(value, (Bundle, tuple, list, Words, str)):
             return _extreme_sequence(
                 name, gather(tuple, chain([Share(value, owners)], found), rows)
             )
@@ -187,7 +133,7 @@ def _extreme_sequence(name: str, sequences: Value) -> Value:
     return assembled(layouts[0], iter(numbering.columns(best)))
 
 
-def decided_within(name: str, collection: Value) -> Column:
+def decided_within(name: str, collection: Value, /) -> Column:
     """`any` or `all` of each row's collection."""
     done = np.zeros(collection.rows, bool)
     for value, owners in shares(collection, done, ordered=False):

@@ -3,38 +3,43 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from certlang.interpreter.comparisons import both, equal
-from certlang.interpreter.comprehensions import Lanes
+from certlang.interpreter.engine import sequence
+from certlang.interpreter.wide import WIDE_TYPES, Replay
 from certlang.runtime.budget import charge, reserve
 from certlang.values.containers import make_list
+from certlang.values.packed import Layout, PackedMembers
 from certlang.values.types import Array, List, Set, Stream, Value
-from certlang.vectorize.columns import compare, filled, in_field, lifted, merged, numbers, operate
-from certlang.vectorize.packed import Layout, Table, flattened, stacked
+from certlang.vectorize.branches import merged
+from certlang.vectorize.columns import compare, filled, in_field, lifted, numbers, operate
+from certlang.vectorize.combinatorial import WideTuples
+from certlang.vectorize.containers import each
+from certlang.vectorize.nested_loops import InnerLoop
+from certlang.vectorize.numbering import Numbering
+from certlang.vectorize.progressions import WideRange
 from certlang.vectorize.ragged import Ragged, spelt_out
 from certlang.vectorize.reductions import decided_within
-from certlang.vectorize.row_numerals import Numbering
-from certlang.vectorize.sources import WideRange, source_of
+from certlang.vectorize.sources import source_of
 from certlang.vectorize.subsets import holds, masks_table
-from certlang.vectorize.tabulating import remembered, table_of
+from certlang.vectorize.tables import LETTER, Table, flattened, spelt, stacked
+from certlang.vectorize.tabulating import recalled, remembered, table_of
 from certlang.vectorize.wide import (
     CALL_STEPS,
     WHAT,
-    WIDE_TYPES,
     Bundle,
     Column,
-    Replay,
     Selection,
     Subsets,
+    Words,
     column_of,
     flags,
     selected,
-    sequence,
 )
-from certlang.vectorize.wide_collections import each
 
 _LARGEST_DIRECT = 1 << 22  # keys up to this are looked up in an array, and not searched for
 
@@ -47,11 +52,13 @@ def rows_at(value: Value, index: Value) -> Value:
         return _values_at(value, places)
     if isinstance(value, Ragged) and value.cls is not Set:
         return value.at(_places_within(index, value.size))
-    if isinstance(value, Bundle) and value.cls is not Stream:
+    if isinstance(value := spelt(value), Bundle) and value.cls is not Stream:
         if type(index) is int and -len(value) <= index < len(value):
             return value.at(index % len(value))
         return stacked(value, value.rows).at(_places(index, len(value)))
-    if isinstance(value, (tuple, list, range)) or (type(value) is Table and not value.is_set):
+    if isinstance(value, (tuple, list, range, str)) or (
+        isinstance(value, PackedMembers) and not value.is_set
+    ):
         source = source_of(value)
         return source.at(_places(index, source.size))
     raise Replay
@@ -96,7 +103,9 @@ def _key_places(mapping: dict[Value, Value], key: Value) -> Array:
 
 
 def _values_at(mapping: dict[Value, Value], places: Array) -> Value:
-    values = remembered(mapping, "values", lambda _: make_list(mapping.values()))
+    values = recalled(mapping, "values") or remembered(
+        mapping, "listed", lambda _: make_list(mapping.values())
+    )
     return source_of(values).at(Column(places, len(places), int, 0, len(mapping) - 1))
 
 
@@ -107,11 +116,15 @@ def rows_in(collection: Value, value: Value) -> Value:
         collection = spelt_out(collection)
     if isinstance(collection, Ragged) and collection.shelf is not None:
         return rows_in(collection.shelf.pairs, sequence(tuple, [collection.which, value]))
-    if isinstance(collection, (Bundle, Ragged, Lanes)):
+    if type(collection) in (Words, str):  # only a letter is looked for
+        if flattened(value)[0] != LETTER:
+            raise Replay
+        collection = spelt(collection)
+    if isinstance(collection, (Bundle, Ragged, InnerLoop, WideTuples)):
         return decided_within("any", each(same_member, collection, value))
     if isinstance(collection, (range, WideRange)):
         return _in_progression(source_of(collection), value)
-    if not isinstance(collection, (tuple, list, Set, dict, Table)):
+    if not isinstance(collection, (tuple, list, str, Set, dict, PackedMembers)):
         raise Replay
     if not len(collection):
         return False
@@ -124,7 +137,7 @@ def rows_in(collection: Value, value: Value) -> Value:
 
 def same_member(a: Value, b: Value) -> Value:
     """`a == b`, unless that may treat an integer beside a field element in its own way."""
-    if _shape(flattened(a)[0]) != _shape(flattened(b)[0]):
+    if _shape(flattened(a, True)[0]) != _shape(flattened(b, True)[0]):
         raise Replay
     return equal(a, b)
 
@@ -143,8 +156,12 @@ def _in_progression(terms: Any, value: Value) -> Value:
 def _shape(layout: Layout, by_number: bool = False) -> Layout:
     """What two layouts share if their members are equal exactly when their numbers are."""
     if type(layout) is tuple:
-        return layout[0] is List, tuple(_shape(part, by_number) for part in layout[1])
-    if layout is int or layout is bool:
+        return (
+            layout[0] is List,
+            layout[0] is str,
+            tuple(_shape(part, by_number) for part in layout[1]),
+        )
+    if layout is int or layout is bool or layout is Fraction:
         return int
     return int if by_number and layout.degree == 1 else layout
 
@@ -153,14 +170,14 @@ class _Lookup:
     """Finds rows in a table by their keys."""
 
     def __init__(self, table: Table) -> None:
-        charge(5 * CALL_STEPS + 3 * table.array.size + 100 * len(table), WHAT)
+        charge(5 * CALL_STEPS + 3 * table.array.size + 100 * table.size, WHAT)
         if table.array.shape[1] > 256:
             raise Replay
         columns = list(map(column_of, table.array.T))
         self.numbering = Numbering.covering(columns)
         keys, count = self.numbering.keys(columns).data, self.numbering.count
         self.direct: Array | None = None
-        if count <= min(_LARGEST_DIRECT, 4096 + 1024 * len(table)):
+        if count <= min(_LARGEST_DIRECT, 4096 + 1024 * table.size):
             charge(2 * count, WHAT)
             reserve(4 * count, WHAT)
             self.direct = np.full(count, -1, np.int32)
@@ -196,6 +213,6 @@ class _Lookup:
 
 
 def _lookup(table: Table) -> _Lookup:
-    if table.lookup is None:
-        table.lookup = _Lookup(table)
-    return table.lookup
+    if "lookup" not in table.derived:
+        table.derived["lookup"] = _Lookup(table)
+    return table.derived["lookup"]

@@ -9,13 +9,14 @@ import numpy as np
 
 from certlang.interpreter import comparisons
 from certlang.interpreter.operators import bit_and, bit_or, shift_left, subtract
+from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge
 from certlang.values.containers import listed
 from certlang.values.types import Set, Value
 from certlang.vectorize.columns import compare, lifted, nonzero, operate
-from certlang.vectorize.packed import Table
+from certlang.vectorize.tables import Table
 from certlang.vectorize.tabulating import remembered, tabulated
-from certlang.vectorize.wide import CALL_STEPS, WHAT, Column, Replay, Subsets
+from certlang.vectorize.wide import CALL_STEPS, WHAT, Column, Subsets
 
 _BITS = 61
 

@@ -1,38 +1,34 @@
-"""Values that stand for many rows of a comprehension at once.
+"""The wide values that hold integers, and sequences, sets and words of them.
 
-The evaluator's closures run unchanged on these. A value of the language never holds one: a
-sequence that does is a `Bundle`. What cannot be done on all rows exactly as it would be on each
-raises `Replay`, and the comprehension then takes the rows one at a time.
+What cannot be done on all rows exactly as it would be on each raises `Replay`, and the
+comprehension then takes the rows one at a time.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, NoReturn
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from certlang.runtime.budget import charge, current, hold
-from certlang.values.packed import PackedRationals, PackedRows
-from certlang.values.types import Array, List, Packed, Set, Stream, Value, Vec
+from certlang.interpreter.context import context
+from certlang.interpreter.engine import sequence
+from certlang.interpreter.functions import Function
+from certlang.interpreter.wide import WIDE_TYPES, Replay, Wide, WideNumber, WideSequence
+from certlang.runtime.budget import charge, current, reserve
+from certlang.values.packed import LARGEST, members_of
+from certlang.values.types import Array, Set, Stream, Value
 
 CHUNK = 1 << 16  # rows; a few columns of them stay in the processor's cache
+ENTRIES_PER_CHUNK = 1 << 20
 CALL_STEPS = 3000
-LARGEST = 1 << 62
 WHAT = "evaluating a comprehension"
 LONGEST_BUNDLE = 4096  # numbers in a member of a table
-_MOST_ENTRIES = 1 << 24  # in one bundle
+MOST_ENTRIES = 1 << 24  # in one bundle
 
 # Once glibc has freed a block this large, it reuses the memory of columns, and no longer hands
 # each back to the system. The block is never touched, so it costs nothing.
 np.empty(1 << 24, np.uint8)
-
-WIDE_TYPES: set[type] = set()
-SPECIAL_TYPES: set[type] = {PackedRows, PackedRationals}  # what a plain container cannot hold
-
-
-class Replay(Exception):
-    """The rows must be evaluated one at a time."""
 
 
 class TooWide(Replay):
@@ -44,33 +40,24 @@ class Selection(NamedTuple):
 
     rows: int
     pick: Callable[[Array], Array]
+    indices: Callable[[], Array] | None = None
 
     @staticmethod
     def of(indices: Array) -> Selection:
-        return Selection(len(indices), lambda data: data.take(indices))
+        return Selection(len(indices), lambda data: data.take(indices), lambda: indices)
+
+    @staticmethod
+    def between(start: int, stop: int) -> Selection:
+        return Selection(
+            stop - start, lambda data: data[start:stop], lambda: np.arange(start, stop)
+        )
+
+    def sources(self, rows: int) -> Array:
+        """For each selected row, which of so many it is."""
+        return self.pick(np.arange(rows)) if self.indices is None else self.indices()
 
 
-class Wide:
-    __slots__ = ()
-    rows: int
-
-    def __init_subclass__(cls) -> None:
-        WIDE_TYPES.add(cls)
-        SPECIAL_TYPES.add(cls)
-
-    def take(self, selection: Selection) -> Wide:
-        raise Replay
-
-    def row_values(self) -> list[Value]:
-        raise Replay
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise Replay
-
-    __bool__ = __eq__ = __hash__ = __index__ = __iter__ = __str__ = _refuse
-
-
-class Column(Wide):
+class Column(WideNumber):
     """A number for each row. `sort` is int, bool or a field; low..high bounds the entries.
 
     The entries may be given as a function, so that a column that is never read costs nothing.
@@ -102,6 +89,11 @@ class Column(Wide):
         pick = selection.pick
         return type(self)(lambda: pick(self.data), selection.rows, self.sort, self.low, self.high)
 
+    def row_values(self) -> list[Value]:
+        return (
+            self.data.tolist() if type(self) is Big else members_of(self.sort, self.data[:, None])
+        )
+
     def tighten(self) -> None:
         charge(2 * CALL_STEPS + self.rows * (60 if type(self) is Big else 1), WHAT)
         self.low, self.high = int(self.data.min()), int(self.data.max())
@@ -114,7 +106,7 @@ class Big(Column):
     terms = 0  # in that formula, unfolded
 
 
-class Bundle(Wide):
+class Bundle(WideSequence):
     """A tuple, vector, list or generator (`cls`) of one length in all rows, entry by entry."""
 
     def __init__(self, cls: type, items: Sequence[Value]) -> None:
@@ -124,7 +116,7 @@ class Bundle(Wide):
             if type(item) in WIDE_TYPES:
                 self.rows = concrete(item).rows
             self.width += item.width if isinstance(item, Bundle) else 1
-        if self.width * self.rows > _MOST_ENTRIES:
+        if self.width * self.rows > MOST_ENTRIES:
             raise TooWide if self.width <= LONGEST_BUNDLE else Replay
 
     @property
@@ -137,8 +129,57 @@ class Bundle(Wide):
     def at(self, place: int) -> Value:
         return self._items[place]
 
+    def block(self) -> Array:
+        """A row for each row, if all entries are integers."""
+        charge(len(self) * CALL_STEPS, WHAT)
+        return np.column_stack(np.broadcast_arrays(*(getattr(x, "data", x) for x in self.items)))
+
     def take(self, selection: Selection) -> Bundle:
         return Bundle(self.cls, selected(self._items, selection))
+
+    def row_values(self) -> list[Value]:
+        rows = zip(*(row_values(item, self.rows) for item in self.items), strict=True)
+        return (
+            [sequence(Stream, row) for row in rows]
+            if self.cls is Stream
+            else [*map(self.cls, rows)]
+        )
+
+
+class Words(Wide):
+    """A string of one length, which is not 0, for each row. `codes` is a tuple of code points."""
+
+    def __init__(self, codes: Bundle) -> None:
+        self.codes, self.rows = codes, codes.rows
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, selection: Selection) -> Words:
+        return Words(self.codes.take(selection))
+
+    def row_values(self) -> list[Value]:
+        charge(self.rows * (60 + 5 * len(self)), WHAT)
+        reserve(self.rows * (60 + 12 * len(self)), WHAT)
+        return members_of((str, (int,) * len(self)), self.codes.block())
+
+
+def codes_of(word: Value) -> Value:
+    """The code points of a string, or of a string for each row, as a tuple."""
+    if type(word) is Words:
+        return word.codes
+    if type(word) is not str or not 0 < len(word) <= LONGEST_BUNDLE:
+        raise Replay
+    charge(500 + 40 * len(word), WHAT)
+    return tuple(map(ord, word))
+
+
+def word_of(codes: Value) -> Value:
+    if isinstance(codes, Bundle):
+        return Words(codes)
+    if type(codes) is not tuple:
+        raise Replay
+    return "".join(map(chr, codes))
 
 
 class Subsets(Wide):
@@ -158,7 +199,7 @@ class Subsets(Wide):
 
 
 class Source:
-    """A collection whose members are found by their places. `at` never fails.
+    """A collection whose members are found by their places.
 
     `size` is a column if each row has a collection of its own.
     """
@@ -169,18 +210,42 @@ class Source:
     def at(self, places: Column) -> Value:
         raise NotImplementedError
 
+    def item(self, place: int) -> Value:
+        """The member at one place, which all rows have."""
+        return row_values(self.at(counting(place, place + 1)), 1)[0]
+
+    def runs(self, first: int) -> Iterator[tuple[Value, int]]:
+        """All members and their number, a chunk at a time. Chunks grow from about `first`."""
+        for start, stop in stretches(self.size, first, self.chunk_rows()):
+            yield self.at(counting(start, stop)), stop - start
+
+    def chunk_rows(self) -> int:
+        return max(min(CHUNK, ENTRIES_PER_CHUNK // self.width), 1)
+
     def take(self, selection: Selection) -> Any:
         return self
 
 
-CONCRETE_TYPES: set[type] = {Column, Big, Subsets, tuple, Vec, List}
+def stretches(size: int, first: int, most: int) -> Iterator[tuple[int, int]]:
+    """The ends of the parts of range(size). They start short, since a reader may stop early."""
+    start, rows = 0, min(size if size <= 8 * first else first, most)
+    while start < size:
+        stop = min(start + rows, size)
+        yield start, stop
+        start, rows = stop, min(16 * rows, most)
 
 
 def concrete(value: Value) -> Value:
-    """The value, if it can be turned back into a Python value for each row."""
-    if type(value) in WIDE_TYPES and class_of(value) not in CONCRETE_TYPES:
+    """The value, unless it is wide and lazy: a generator, a range or a function for each row."""
+    if type(value) in WIDE_TYPES and getattr(value, "cls", None) in (Stream, range, Function):
         raise Replay
     return value
+
+
+def row_values(value: Value, rows: int) -> list[Value]:
+    """What a wide or a plain value is in each row."""
+    charge(CALL_STEPS + 30 * rows, WHAT)
+    return value.row_values() if type(value) in WIDE_TYPES else [value] * rows
 
 
 def dtype_for(low: int, high: int) -> Any:
@@ -214,20 +279,30 @@ def selected(values: Iterable[Value], selection: Selection) -> list[Value]:
     result = [value.take(selection) if type(value) in WIDE_TYPES else value for value in values]
     budget = current()
     budget.charge(500 + 300 * len(result), WHAT)
-    budget.reserve(32 * budget.depth * selection.rows, WHAT)  # each pending call keeps its columns
+    budget.reserve(
+        32 * context().depth * selection.rows, WHAT
+    )  # each pending call keeps its columns
     return result
 
 
-def repeated(first_row: int, counts: Array, firsts: Value, bound: int) -> tuple[Selection, Column]:
-    """Each row from `first_row` on, `counts` times, with places that count up from `firsts`."""
+def repeated(
+    first_row: int, counts: Array, firsts: Value, low: int, stop: int
+) -> tuple[Selection, Column]:
+    """Each row from `first_row` on, `counts` times, with integers that count up from `firsts`.
+
+    Those lie in range(low, stop).
+    """
     ends = np.cumsum(counts)
     total, rows = int(ends[-1]), slice(first_row, first_row + len(counts))
     charge(4 * CALL_STEPS + 15 * len(counts) + 2 * total, WHAT)
-    dtype = dtype_for(0, max(bound, total))
+    dtype = (
+        dtype_for(low, stop) if total < 1 << 15 else dtype_for(min(low, -total), max(stop, total))
+    )
     places = np.arange(total, dtype=dtype)
-    places -= np.repeat((ends - counts - firsts).astype(dtype), counts)
-    selection = Selection(total, lambda data: np.repeat(data[rows], counts))
-    return selection, Column(places, total, int, 0, bound - 1)
+    # Where the offsets wrap around, so does the difference, which is right since it fits.
+    places -= (ends - counts - firsts).astype(dtype).repeat(counts)
+    selection = Selection(total, lambda data: data[rows].repeat(counts))
+    return selection, Column(places, total, int, low, stop - 1)
 
 
 def first_wide(values: Iterable[Value]) -> Wide:
@@ -235,27 +310,3 @@ def first_wide(values: Iterable[Value]) -> Wide:
         if type(value) in WIDE_TYPES:
             return value
     raise Replay
-
-
-def unpacked(value: Value) -> Value:
-    return value.unpacked() if type(value) in SPECIAL_TYPES and isinstance(value, Packed) else value
-
-
-def sequence(cls: type, items: Sequence[Value]) -> Value:
-    """A tuple, vector, list or generator of these items; a bundle, if one of them is wide."""
-    if not SPECIAL_TYPES.isdisjoint(map(type, items)):
-        items = [unpacked(item) for item in items]
-        if not WIDE_TYPES.isdisjoint(map(type, items)):
-            return Bundle(cls, items)
-    if len(items) > 100:
-        hold(8 * len(items), "building a list")
-    return Stream(items.__iter__) if cls is Stream else cls(items)
-
-
-def class_of(value: Value) -> type:
-    return value.cls if isinstance(value, Bundle) else type(value)
-
-
-def entries(value: Value) -> Sequence[Value]:
-    """Those of a sequence or a bundle."""
-    return value.items if isinstance(value, Bundle) else value

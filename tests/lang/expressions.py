@@ -8,12 +8,28 @@ import re
 from fractions import Fraction
 from unittest import mock
 
-from certlang.interpreter import comprehensions, engine
-from certlang.interpreter.program import evaluate_text
+import numpy as np
+
+from certlang.interpreter import engine
+from certlang.interpreter.builtins import lookup
+from certlang.interpreter.scope import Scope
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Stop
-from certlang.values.types import Stream
-from certlang.vectorize import gathering, nested_loops, sources, wide_builtins
+from certlang.syntax.parse import parse_certificate
+from certlang.values.packed import from_array
+from certlang.values.types import Irrational, Stream
+from certlang.vectorize import (
+    collecting,
+    combinatorial,
+    down_rows,
+    gathering,
+    loops,
+    nested_loops,
+    products,
+    wide,
+    within_reals,
+)
+from certlang.vectorize.builtins import WAYS
 
 # In a template, <kind> is an expression. A name between [[ and ]] is bound in the parts marked +.
 PYTHON = {
@@ -137,7 +153,79 @@ CERTLANG = {
         *["digits(<int> % 10, 3, 2)", "sum(<+vector> for [[int]] in 0..2)"],
     ],
 }
+# With fractions, roots and words. D, P and W are packed, and X holds floats: see `DATA`.
+MIXED = {
+    **PYTHON,
+    "int": [
+        *PYTHON["int"][:20],
+        *[f"{name}(<real>)" for name in ("floor", "ceil", "round", "int")],
+        *["(<real> // <real>)", "len(<word>)", "<word>.count(<letter>)", "ord(<letter>)"],
+        *["<word>.index(<letter>)", "int(<word>)", "int(<word>, 2)", "len(set(<words>))"],
+        "sum(a != b for a, b in zip(<word>, <word>))",
+        "sum(ord(a) * 2 - (b < a) for a, b in zip(<word>, <word>) if b != '1')",
+        *["{'0': 5, '1': 7, 'a': -1}[<letter>]", "{'01': 2}.get(<word>, 0)", "len({*<reals>})"],
+        *["(<row> @ <row>)", "sum(a * b for a, b in zip(<row>, <row>, strict=True))"],
+        "sum(1 // (a + b - 3) for a, b in zip(<row>, <row>))",
+    ],
+    "bool": [
+        *[f"(<real> {symbol} <real>)" for symbol in ("<", "<=", "==", "!=", ">", ">=")] * 2,
+        *[f"(<word> {symbol} <word>)" for symbol in ("<", "==", ">=", "in")],
+        *["(<point> < <point>)", "(<point> == <point>)", "(<real> in <reals>)", "bool(<real>)"],
+        *["(<letter> in <word>)", "(<word> in <words>)", "distinct(<reals>)", "(<int> < <int>)"],
+        *["all(<+bool> for [[real]] in <reals>)", "any(<+bool> for [[letter]] in <word>)"],
+        *["(<real> in range(3))", "(<word> == <tuple>)", "(<int> < <real> <= <real>)"],
+    ],
+    "real": [
+        *[f"(<real> {symbol} <real>)" for symbol in "++--**/%"],
+        *["(<int> / <positive>)", "(<int> / <int>)", "(<real> * <bool>)", "-<real>", "<int>"],
+        *["(<real>)^<small>", "(<real>)^-2", "(<int>)^(<int> % 5 - 2)", "abs(<real>)"],
+        *["sqrt(<real>)", "sqrt(<int> % 5)", "sqrt(<real>^2)", "abs(<real>)^(3/2)"],
+        *["min(<real>, <real>)", "max(<real>, <bool>)", "max(<real>, 0, <real>)"],
+        *["sum(<reals>)", "min(<reals>)", "max(<reals>)", "sum(<reals>, <real>)", "prod(<point>)"],
+        *["(<real> if <bool> else <real>)", "(<real> or <real>)", "<point>[<int> % 2]"],
+        *["(<point> @ <point>)", "D[<int> % 7]", "X[<int> % 9]", "det([<point>, <point>])"],
+        *["min(<reals>, key=lambda [[real]]: <+real>)", "max(<reals>, default=<real>)"],
+    ],
+    "point": [
+        *["(<real>, <real>)", "(<int>, <real>)", "P[<int> % 4]", "(vec(<point>) - <point>)"],
+        *["(vec(<point>) / <real>)", "min(<points>)", "(<point> if <bool> else <point>)"],
+        "sum((vec(p) for p in <points>), vec(0, 0))",
+    ],
+    "reals": [
+        *["D", "X", "D[1:]", "(X + [0])", "<point>", "sorted(<reals>)", "sorted({*<reals>})"],
+        *["[<+real> for [[real]] in <reals>]", "(<+real> for [[int]] in <ints> if <+bool>)"],
+        *["[<+real> for [[point]] in <points>]", "(<+real> for [[int]] in range(<int> % 23))"],
+        "[<+real> for [[real]], [[real]] in combinations(<reals>, 2)]",
+        *["sorted(<reals>, key=abs, reverse=True)", "convolve(<reals>, X)", "counts(<reals>)"],
+    ],
+    "points": ["P", "zip(<reals>, <reals>)", "[<+point> for [[real]] in <reals>]", "sorted(P)"],
+    "letter": ["<word>[<int> % 2]", "<word>[-1]", "max(<word>)", "('a' if <bool> else <letter>)"],
+    "word": [
+        *["W[<int> % 4]", "<letter>", "(<word> + <word>)", "<word>[::-1]", "<word>[1:]"],
+        *["'0110a1'[<int> % 4 :][:2]", "(<word> if <bool> else <word>)", "(<word> * 2)"],
+        *["''.join(<+letter> for [[letter]] in <word>)", "'é'.join(<words>)", "min(<words>)"],
+        *["str(<int> % 10)", "''.join(sorted(<word>))", "<word>[<int> % 2 : <int> % 2 + 2]"],
+    ],
+    "words": ["W", "<word>", "[<+word> for [[word]] in <words>]", "sorted(set(<words>))"],
+    "row": ["M[<int> % 3]", "M[<int> % 3]", "(M @ transpose(M) @ M)[<int> % 3]"],
+}
+FLOATS = [0.1, 0.2, 0.30000000000000004, 0.3, -0.0, 1.0, 1 - 2**-53, 2.5, 0.1]
+EXTREMES = [1e300, -1e300, 5e-324, 2e-308, 1e-160, 1e154, 2.0**53, 2.0**53 + 2, 0.0]
+DATA = """
+    D = [x for x in [0.1, 0.2, 0.3, 1/3, 2, 0.1, -7/2]]
+    P = [p for p in [(0.5, 1), (1/3, 1/4), (1/3, 0.25), (-0.6, 0.8)]]
+    W = [w for w in ["0110", "1a10", "0110", "1001"]]
+    M = [r for r in [(1, -1, 2, 0), (1, 1, 1, 1), (2, 0, -1, 2)]]
+"""
 LEAVES = {
+    "real": ["(1/2)", "0.1", "0.3", "(-1/3)", "2", "0", "1e-30", "(1 + 1e-17)", "sqrt(2)", "1e200"],
+    "point": ["(1/2, 1)", "(0.6, 0.8)"],
+    "reals": ["D", "X"],
+    "points": ["P"],
+    "letter": ["'0'", "'1'", "'a'"],
+    "word": ["'01'", "'0110'", "'1a10'", "''"],
+    "words": ["W"],
+    "row": ["M[0]"],
     "int": [
         *"0123457",
         "-1",
@@ -211,12 +299,35 @@ def comprehension(random, templates):
     )
 
 
+def mixed_comprehension(random):
+    loop = random.choice(
+        [
+            *[
+                "[[real]] in <reals>",
+                "[[real]], [[real]] in product(X, D)",
+                "[[point]] in <points>",
+            ],
+            *["[[int]] in range(-3, 14)", "[[word]], [[word]] in combinations(W, 2)"],
+            *["[[letter]] in <word>", "[[row]], [[row]] in product(M, M)"],
+        ]
+    )
+    inner = random.choice(["", "", " if <+bool>", " for [[real]] in <reals>"])
+    kind = random.choice(["real", "real", "real", "bool", "bool", "int", "point", "word"])
+    names = ("sum", "min", "max", "sorted", "all", "distinct", "counts", "set", "list", "list")
+    text = f"{random.choice(names)}(<+{kind}> for {loop}{inner})"
+    return fill(text, random, MIXED, random.randint(1, 2))
+
+
 def typed(value):
     """The value with its types spelt out, since 1 == True."""
     if isinstance(value, Stream):
         value = value.listed()
     if isinstance(value, (set, frozenset)):
         return "set", sorted(map(typed, value), key=repr)
+    if isinstance(value, Irrational):  # one number has many spellings
+        return "real", round(value, 9)
+    if isinstance(value, dict):
+        return "dict", typed(list(value.items()))
     if isinstance(value, (tuple, list)):
         return type(value).__name__.lower(), [typed(item) for item in value]
     if isinstance(value, (int, Fraction)) and max(map(abs, value.as_integer_ratio())) >> 9000:
@@ -232,19 +343,28 @@ def in_python(text):
         return "error"
 
 
-def in_certlang(text, *, columns, chunk=1 << 15):
+def in_certlang(text, *, columns, chunk=1 << 15, floats=FLOATS, seconds=20):
     """With `columns`, every loop tries them, however short it is."""
     with (
         engine.columns("always" if columns else "off"),
-        mock.patch.object(comprehensions, "_LEAST_PACKED", 3),
-        mock.patch.object(sources, "CHUNK", chunk),
+        mock.patch.object(collecting, "_LEAST_PACKED", 3),
+        mock.patch.object(wide, "CHUNK", chunk),
         mock.patch.object(nested_loops, "_SHORT", 3),
         mock.patch.object(gathering, "_MOST_ENTRIES", 60 * chunk),
-        mock.patch.object(comprehensions, "_LEAST_SPLIT", 8),
-        Budget(20),
+        mock.patch.object(loops, "_LEAST_SPLIT", 8),
+        mock.patch.multiple(products, _SHORTEST=2, _LEAST_WORK=0),
+        mock.patch.object(combinatorial, "_MANY", 4),
+        mock.patch.object(down_rows, "_LEAST_DEFERRED", 4),
+        mock.patch.object(within_reals, "_FEW_TERMS", 3),
+        Budget(seconds),
     ):
         try:
-            return typed(evaluate_text(text))
+            scope = Scope(text)
+            scope.bind("X", from_array(np.array(floats)))
+            *bindings, answer = parse_certificate(text if "answer" in text else f"answer {text}")
+            for binding in bindings:
+                scope.run(binding)
+            return typed(scope.evaluate(answer.value))
         except Stop as error:
             return "error", error.code, error.message
 
@@ -258,6 +378,7 @@ VARYING = [
         "[(y, x) for y in range(x)]",
         "(lambda y: x)",
     ],
+    *["x / 2", "sqrt(x)", "(x / 3, 1)", "'01a2b'[x]", "'01a2b1'[x:x + 2]", "zip(range(x), (1, x))"],
     *["[[], [1], [2, 0]][x % 3]", "{y > 0 for y in range(x)}", "[y for y in range(x) if x > 9]"],
 ]
 FIXED = [
@@ -279,6 +400,9 @@ def untyped(random, depth):
         return f"({random.choice(VARYING if random.random() < 0.6 else FIXED)})"
     arguments = ", ".join("?" * random.choice([1, 1, 1, 2, 2, 3]))
     shape = random.choice(
-        [f"{random.choice([*wide_builtins._WIDE])}({arguments})", random.choice(SHAPES)]
+        [
+            f"{random.choice([name for name in WAYS if lookup(name)])}({arguments})",
+            random.choice(SHAPES),
+        ]
     )
     return re.sub(r"\?", lambda _: untyped(random, random.randrange(depth)), shape)

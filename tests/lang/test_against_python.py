@@ -5,11 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lang.expressions import (
     CERTLANG,
+    DATA,
+    EXTREMES,
+    FLOATS,
     PYTHON,
     comprehension,
     expression,
     in_certlang,
     in_python,
+    mixed_comprehension,
     untyped,
 )
 
@@ -64,6 +68,15 @@ def test_columns_refuse_what_single_rows_refuse(random, order, numbers):
         text = f"F = GF({order}) answer [{untyped(random, depth)} for x in {numbers}]"
         wide, single = (repr(in_certlang(text, columns=on)[:2]) for on in (True, False))
         assert wide == single or " object at " in single, text
+
+
+@many
+@given(randoms, st.sampled_from([FLOATS, FLOATS, EXTREMES]), st.sampled_from([5, 1 << 15]))
+def test_real_numbers_and_words_on_columns(random, floats, chunk):
+    text = f"{DATA} answer {mixed_comprehension(random)}"
+    single = in_certlang(text, columns=False, floats=floats, seconds=0.05)
+    if single[0] != "error" or single[1] not in ("steps", "unproved", "real-size"):
+        assert in_certlang(text, columns=True, chunk=chunk, floats=floats) == single, text
 
 
 @pytest.mark.parametrize("name", ["weight", "support"])
@@ -128,7 +141,7 @@ def test_corners_of_python(text):
     ],
 )
 def test_common_shapes_never_leave_columns(text, monkeypatch):
-    monkeypatch.delattr(Generated, "_by_rows")
+    monkeypatch.delattr(Generated, "passing")
     assert in_certlang(text, columns=True) == in_python(text)
 
 

@@ -13,7 +13,7 @@ from certlang.runtime.errors import Malformed, Stop
 from certlang.syntax import long_literals, tables, tree
 from certlang.syntax.parse import parse_certificate, parse_expression, parse_family
 from certlang.syntax.tokens import TABLES, comments
-from certlang.vectorize.packed import Table
+from certlang.values.packed import PackedRows
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = """# A comment comes first.
@@ -139,7 +139,7 @@ def test_the_short_cut_for_literals_changes_nothing(random):
 def test_a_long_regular_literal_stays_an_array(brackets):
     rows = [(i, -i * i, 7) for i in range(900)]
     (answer,) = parse_certificate(f"answer {brackets[0]}{str(rows)[1:-1]},\n{brackets[1]}")
-    assert isinstance(answer.value.value, Table)
+    assert isinstance(answer.value.value, PackedRows)
     assert list(answer.value.value) == rows
 
 
@@ -147,7 +147,7 @@ def test_long_words_stay_an_array():
     listed = [f"{i:03x}" for i in range(300)]
     text = 'words("""\r\n' + ", ".join(listed) + ',\n""")'
     table = Scope(text).run(parse_expression(text))
-    assert isinstance(table, Table)
+    assert isinstance(table, PackedRows)
     assert typed(table.unpacked()) == typed([evaluate_text(f"words('{w}')[0]") for w in listed])
     assert evaluate_text(text.replace("12b", "1") + "[-1]") == (1,)
     with pytest.raises(Malformed, match="not a digit"):

@@ -62,11 +62,22 @@ def function_of(name: str, function: Value, count: int) -> Callable[..., Value]:
     return function
 
 
-def blocks(values: Value, what: str) -> Iterator[list[Value]]:
-    """The members of a collection, a list at a time."""
+def blocks(values: Value, what: str, may_stop: bool = False) -> Iterator[list[Value]]:
+    """The members of a collection, a list at a time.
+
+    A reader that may stop gets the members before one that fails, and only then the error.
+    """
     items = iterate(values, what=what)
-    while block := list(islice(items, _BLOCK)):
-        yield block
+    while True:
+        block: list[Value] = []
+        try:
+            block.extend(islice(items, _BLOCK))
+        except Malformed:
+            if may_stop and block:
+                yield block
+            raise
+        if block:
+            yield block
         if len(block) < _BLOCK:
             return
 

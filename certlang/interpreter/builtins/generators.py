@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
-from certlang.interpreter.builtins.arguments import CALL_STEPS, charge_result, function_of, integer
+from certlang.interpreter.builtins.arguments import (
+    CALL_STEPS,
+    charge_result,
+    function_of,
+    integer,
+    takes_packed,
+)
 from certlang.interpreter.builtins.integers import comb, factorial
+from certlang.interpreter.comprehensions import Generated
 from certlang.interpreter.operators import add, multiply, power, truth
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import iterate, listed
-from certlang.values.types import Stream, Value
+from certlang.values.types import Packed, Stream, Value
 
 _WHAT = "making tuples"
 _NARROW = 8  # the steps that any member of a generator costs cover a tuple this long
@@ -22,9 +29,27 @@ def _sources(*collections: Value) -> tuple[Value, ...]:
     """Refuse what has no members now, where the message can point at the call."""
     charge(3000, "making a generator")
     for collection in collections:
-        if not isinstance(collection, Stream):
+        if not isinstance(collection, (Stream, Packed)):
             iterate(collection)
     return collections
+
+
+def _pool(items: Value) -> Value:
+    """The members of a collection as something that has a length, and is cheap to keep."""
+    if isinstance(items, Generated):
+        return items.collect("list")
+    return items if isinstance(items, Packed) else listed(items)
+
+
+def _noted(stream: Stream, name: str, collections: Sequence[Value], **numbers: int) -> Stream:
+    """Note how the stream is made, so that the column engine and the rules need not run it."""
+    stream.recipe = name, collections, numbers
+    return stream
+
+
+def _kept(items: Value, pool: Value) -> Value:
+    """For a recipe: a generator is not run twice, and a range or a form keeps its structure."""
+    return pool if isinstance(items, Stream) and items.recipe is None else items
 
 
 def _tuples(
@@ -44,6 +69,7 @@ def _tuples(
     return stream
 
 
+@takes_packed
 def enumerate_(items: Value, start: Value = 0) -> Stream:
     """enumerate(items, start=0)
 
@@ -53,7 +79,8 @@ def enumerate_(items: Value, start: Value = 0) -> Stream:
     """
     _sources(items)
     first = integer("enumerate", start, role="the start")
-    return Stream(lambda: enumerate(iterate(items, 50 + first.bit_length() // 8), first))
+    stream = Stream(lambda: enumerate(iterate(items, 50 + first.bit_length() // 8), first))
+    return _noted(stream, "enumerate", [items], start=first)
 
 
 def filter_(function: Value, items: Value) -> Stream:
@@ -80,6 +107,7 @@ def map_(function: Value, items: Value, /, *more: Value) -> Stream:
     return Stream(lambda: map(function, *[iterate(source, CALL_STEPS) for source in sources]))
 
 
+@takes_packed
 def zip_(*collections: Value, strict: Value = False) -> Stream:
     """zip(a, b, ..., strict=False)
 
@@ -89,8 +117,10 @@ def zip_(*collections: Value, strict: Value = False) -> Stream:
     Example: list(zip("abc", 1..2))  #=> [("a", 1), ("b", 2)]
     """
     _sources(*collections)
-    if not truth(strict):
-        return _tuples(lambda: zip(*map(iterate, collections), strict=False), len(collections))
+    sizes = {len(c) if isinstance(c, (tuple, list, str, Packed)) else None for c in collections}
+    if not truth(strict) or (len(sizes) == 1 and None not in sizes):
+        stream = _tuples(lambda: zip(*map(iterate, collections), strict=False), len(collections))
+        return _noted(stream, "zip", collections)
 
     def evenly() -> Iterator[Value]:
         end = object()
@@ -113,6 +143,18 @@ def chain(*collections: Value) -> Stream:
     return Stream(lambda: itertools.chain.from_iterable(map(iterate, collections)))
 
 
+@takes_packed
+def iter_(items: Value, /) -> Stream:
+    """iter(items)
+
+    The members as a generator. Each reading of it starts at the first member again.
+
+    Example: next(iter({3, 1, 2}))  #=> 1
+    """
+    _sources(items)
+    return Stream(lambda: iterate(items))
+
+
 def accumulate(items: Value, func: Value = None, *, initial: Value = None) -> Stream:
     """accumulate(items, func=None, initial=None)
 
@@ -126,6 +168,7 @@ def accumulate(items: Value, func: Value = None, *, initial: Value = None) -> St
     return Stream(lambda: itertools.accumulate(iterate(items, CALL_STEPS), step, initial=initial))
 
 
+@takes_packed
 def product(*collections: Value, repeat: Value = 1) -> Stream:
     """product(a, b, ..., repeat=1)
 
@@ -135,17 +178,18 @@ def product(*collections: Value, repeat: Value = 1) -> Stream:
     Example: list(product("ab", 0..1))  #=> [("a", 0), ("a", 1), ("b", 0), ("b", 1)]
     """
     times = integer("product", repeat, 0, "a repeat") if collections else 0
-    pools = [listed(collection) for collection in collections]
+    pools = list(map(_pool, collections))
 
     def start() -> Iterator[Value]:
         _charge_pool(sum(map(len, pools)))
-        return itertools.product(*pools, repeat=times)
+        return itertools.product(*map(listed, pools), repeat=times)
 
     def count() -> int:
         _charge_pool(10 * len(pools))
         return power(reduce(multiply, map(len, pools), 1), times)
 
-    return _tuples(start, times * len(pools), count)
+    stream = _tuples(start, times * len(pools), count)
+    return _noted(stream, "product", list(map(_kept, collections, pools)), repeat=times)
 
 
 def _charge_pool(size: int) -> None:
@@ -154,14 +198,15 @@ def _charge_pool(size: int) -> None:
 
 
 def _selections(choose: Callable[..., Iterator[Value]], items: Value, r: Value) -> Stream:
-    pool = listed(items)
+    pool = _pool(items)
+    r = len(pool) if r is None and choose is itertools.permutations else r
     length = integer(choose.__name__, r, 0, "a length")
     if length > len(pool) and not (pool and choose is itertools.combinations_with_replacement):
         return Stream(lambda: iter(()))
 
     def start() -> Iterator[Value]:
         _charge_pool(len(pool))
-        return choose(pool, length)
+        return choose(listed(pool), length)
 
     def count() -> int:
         if choose is itertools.permutations:
@@ -169,9 +214,10 @@ def _selections(choose: Callable[..., Iterator[Value]], items: Value, r: Value) 
         repeats = 0 if choose is itertools.combinations else max(length - 1, 0)
         return comb(len(pool) + repeats, length)
 
-    return _tuples(start, length, count)
+    return _noted(_tuples(start, length, count), choose.__name__, [_kept(items, pool)], r=length)
 
 
+@takes_packed
 def combinations(items: Value, r: Value) -> Stream:
     """combinations(items, r)
 
@@ -182,6 +228,7 @@ def combinations(items: Value, r: Value) -> Stream:
     return _selections(itertools.combinations, items, r)
 
 
+@takes_packed
 def combinations_with_replacement(items: Value, r: Value) -> Stream:
     """combinations_with_replacement(items, r)
 
@@ -192,6 +239,7 @@ def combinations_with_replacement(items: Value, r: Value) -> Stream:
     return _selections(itertools.combinations_with_replacement, items, r)
 
 
+@takes_packed
 def permutations(items: Value, r: Value = None) -> Stream:
     """permutations(items, r=None)
 
@@ -199,5 +247,4 @@ def permutations(items: Value, r: Value = None) -> Stream:
 
     Example: len(permutations(1..5, 2))  #=> 20
     """
-    pool = listed(items)
-    return _selections(itertools.permutations, pool, len(pool) if r is None else r)
+    return _selections(itertools.permutations, items, r)

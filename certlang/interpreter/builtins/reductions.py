@@ -3,16 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from math import prod
 
-from certlang.interpreter.builtins.arguments import CALL_STEPS, MISSING, blocks, function_of
-from certlang.interpreter.builtins.collections import unordered
+from certlang.interpreter.builtins.arguments import (
+    CALL_STEPS,
+    MISSING,
+    blocks,
+    function_of,
+    wrong_type,
+)
+from certlang.interpreter.builtins.collections import set_, unordered
 from certlang.interpreter.operators import add, multiply, truth
 from certlang.runtime.budget import charge, current, reserve
 from certlang.runtime.errors import Malformed
-from certlang.values.containers import iterate, keyed, make_dict
-from certlang.values.types import BYTES_PER_MEMBER, Dict, Value, footprint, is_set
+from certlang.values.containers import charge_collisions, iterate, keyed, make_dict
+from certlang.values.types import (
+    BYTES_PER_MEMBER,
+    Dict,
+    Irrational,
+    Set,
+    Stream,
+    Value,
+    footprint,
+    is_set,
+)
 from certlang.values.unfolded import survey
 
 _INTEGERS = {int, bool}
@@ -52,11 +68,20 @@ def sum_(items: Value, /, start: Value = 0) -> Value:
             size = max(total.bit_length(), *map(int.bit_length, block))
             charge(len(block) * (30 + size // 16), "adding")
             total = sum(block, total)
+        elif len(block) > 2 and _are_reals_with_roots([total, *block]):
+            from certlang.algebra.reals import total as total_of_reals
+
+            total = total_of_reals([total, *block])
         else:
             charge(CALL_STEPS * len(block), "adding")
             for item in block:
                 total = add(total, item)
     return total
+
+
+def _are_reals_with_roots(values: list[Value]) -> bool:
+    others = set(map(type, values)) - {int, Fraction}
+    return bool(others) and all(issubclass(kind, Irrational) for kind in others)
 
 
 def prod_(items: Value, /, *, start: Value = 1) -> Value:
@@ -145,6 +170,33 @@ def first(items: Value, default: Value = None) -> Value:
     return next(iterate(items), default)
 
 
+def frozenset_(items: Value = (), /) -> Set:
+    """frozenset(items=())
+
+    The same as `set`: no set changes, and any can be a member of another.
+
+    Example: frozenset([2, 1, 2])  #=> {1, 2}
+    """
+    return set_(items)
+
+
+def next_(items: Value, default: Value = MISSING, /) -> Value:
+    """next(generator, default=...)
+
+    The first member of a generator, or `default` if there is none. Values never change, so a
+    generator that has a name cannot be used up, and `next` refuses it.
+
+    Example: next(n for n in 90..10^9 if is_prime(n))  #=> 97
+    Example: next(iter({3, 1, 2}))  #=> 1
+    """
+    if not isinstance(items, Stream):
+        raise wrong_type("next", "a generator", items, "write next(iter(items)) or first(items)")
+    found = next(iterate(items), default)
+    if found is MISSING:
+        raise Malformed("empty", "`next` was given no members", "give it a default")
+    return found
+
+
 def distinct(items: Value) -> bool:
     """distinct(items)
 
@@ -155,10 +207,9 @@ def distinct(items: Value) -> bool:
     if is_set(items) or isinstance(items, range):
         return True
     seen: set[Value] = set()
-    for block in blocks(items, "looking for a repeat"):
+    for block in blocks(items, "looking for a repeat", may_stop=True):
         expected = len(seen) + len(block)
-        _charge_table(expected, block)
-        seen.update(keyed(block, "looking for a repeat"))
+        seen.update(_keys(block, len(seen), "looking for a repeat"))
         if len(seen) < expected:
             return False
     return True
@@ -173,13 +224,16 @@ def counts(items: Value) -> Dict:
     """
     found: Counter[Value] = Counter()
     for block in blocks(items, "counting members"):
-        _charge_table(len(found) + len(block), block)
-        found.update(keyed(block, "counting members"))
+        found.update(_keys(block, len(found), "counting members"))
     return make_dict(found.items())
 
 
-def _charge_table(size: int, block: list[Value]) -> None:
-    charge(500 + 80 * len(block), "hashing members")
-    reserve(size * (BYTES_PER_MEMBER + footprint(block[-1])), "hashing members")
-    if size > len(block):  # keys whose hashes collide take longer than is charged
-        current().watch_clock("hashing members")
+def _keys(block: list[Value], known: int, what: str) -> Sequence[Value]:
+    """The members as keys, charged for their way into a table that has so many."""
+    charge(500 + 80 * len(block), what)
+    reserve((known + len(block)) * (BYTES_PER_MEMBER + footprint(block[-1])), what)
+    keys = keyed(block, what)
+    charge_collisions(keys, known, what)
+    if known:  # collisions that the sample misses are not charged
+        current().watch_clock(what)
+    return keys

@@ -4,38 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
 from itertools import chain
+from types import NoneType
 
 from certlang.interpreter.comparisons import both, contains, equal, negation
-from certlang.interpreter.comprehensions import Lanes, plan_for_each
+from certlang.interpreter.engine import sequence
 from certlang.interpreter.operators import add, multiply, subtract
 from certlang.interpreter.subscripts import subscript
-from certlang.values.types import List, Set, Value
+from certlang.interpreter.wide import WIDE_TYPES, Replay, entries
+from certlang.runtime.budget import charge, reserve
+from certlang.values.packed import leaf_sorts, unpacked
+from certlang.values.types import List, Set, Stream, Value
 from certlang.vectorize import subsets
 from certlang.vectorize.columns import compare, filled, lifted, operate
 from certlang.vectorize.gathering import gather
-from certlang.vectorize.nested_loops import collected, length, shares
-from certlang.vectorize.packed import flattened
+from certlang.vectorize.nested_loops import InnerLoop, collected, length, plan_for_each, shares
+from certlang.vectorize.progressions import progression
 from certlang.vectorize.ragged import Ragged, spelt_out
 from certlang.vectorize.reductions import decided_within
-from certlang.vectorize.sources import progression
-from certlang.vectorize.tabulating import table_of
+from certlang.vectorize.tables import flattened
+from certlang.vectorize.tabulating import remembered, table_of
 from certlang.vectorize.wide import (
+    WHAT,
     Bundle,
-    Replay,
     Subsets,
+    Words,
+    codes_of,
     first_wide,
-    unpacked,
+    word_of,
 )
 
 
-def each(element: Callable[..., Value], items: Value, *given: Value) -> Lanes:
+def each(element: Callable[..., Value], items: Value, *given: Value) -> InnerLoop:
     """`(element(x, *given) for x in items)`. All that is wide must be among the arguments."""
     plan = plan_for_each(lambda frame: element(*frame[: 1 + len(given)]))
-    return Lanes(plan, [None, *given], items, first_wide((items, *given)).rows)
+    return InnerLoop(plan, [None, *given], items, first_wide((items, *given)).rows)
 
 
-def by_place(element: Callable[..., Value], size: Value, *given: Value) -> Lanes:
+def by_place(element: Callable[..., Value], size: Value, *given: Value) -> InnerLoop:
     """`(element(i, *given) for i in range(size))`."""
     return each(element, range(size) if type(size) is int else progression(0, size, 1), *given)
 
@@ -53,7 +60,7 @@ def _sets(*values: Value) -> list[Value]:
         table_of(value).layout if type(value) is Set else flattened(value.members)[0]
         for value in sets
     )
-    if left != right:
+    if left != right or Fraction in leaf_sorts(left):
         raise Replay
     return sets
 
@@ -74,7 +81,7 @@ def combined(symbol: str, a: Value, b: Value) -> Value:
         is_common = contains(frame[1], frame[0])
         return is_common if symbol == "&" else negation(is_common)
 
-    return collected(Set, Lanes(plan_for_each(test=stays), [None, b], a, rows))
+    return collected(Set, InnerLoop(plan_for_each(test=stays), [None, b], a, rows))
 
 
 def compared(symbol: str, a: Value, b: Value) -> Value:
@@ -99,13 +106,36 @@ def _equal_sequences(a: Value, b: Value) -> Value:
 
 
 def concatenated(a: Value, b: Value) -> Value:
+    if type(a) is Words or type(b) is Words:
+        return word_of(concatenated(codes_of(a), codes_of(b)))
     if _class(a) is not _class(b) or _class(a) not in (tuple, List):
         raise Replay
+    if type(a) is not Ragged and type(b) is not Ragged:
+        return sequence(_class(a), [*entries(a), *entries(b)])
     return gather(_class(a), chain(shares(a), shares(b)), first_wide((a, b)).rows)
 
 
-def sliced_rows(value: Value, lower: Value, upper: Value, step: Value) -> Value:
-    """`value[lower:upper]` or `value[::-1]`."""
+def repeated(items: Value, times: int) -> Value:
+    if type(items) is Words:
+        return word_of(repeated(items.codes, times))
+    if not isinstance(items, Bundle) or items.cls not in (tuple, List):
+        raise Replay
+    if len(items) * times > 1 << 20:
+        raise Replay
+    return sequence(items.cls, [*items.items] * max(times, 0))
+
+
+def sliced(value: Value, part: slice) -> Value:
+    """A slice of a vector is a tuple."""
+    if type(value) is Words:
+        return word_of(sliced(value.codes, part))
+    bounds = lower, upper, step = part.start, part.stop, part.step
+    if isinstance(value, Bundle) and WIDE_TYPES.isdisjoint(map(type, bounds)):
+        if value.cls is Stream or not set(map(type, bounds)) <= {int, NoneType} or step == 0:
+            raise Replay
+        return sequence(List if value.cls is List else tuple, value.items[part])
+    if type(value) is str:
+        return word_of(sliced(remembered(value, "codes", _all_codes), part))
     value = unpacked(value)
     if not issubclass(_class(value), (tuple, list)) or type(step) not in (int, type(None)):
         raise Replay
@@ -124,7 +154,13 @@ def sliced_rows(value: Value, lower: Value, upper: Value, step: Value) -> Value:
     return collected(cls, by_place(lambda i, v, at: subscript(v, add(at, i)), places, value, start))
 
 
-def backwards(value: Value) -> Lanes:
+def _all_codes(text: str) -> tuple[int, ...]:
+    charge(40 * len(text), WHAT)
+    reserve(40 * len(text), WHAT)
+    return tuple(map(ord, text))
+
+
+def backwards(value: Value) -> InnerLoop:
     last = subtract(length(value), 1)
     return by_place(lambda i, v, end: subscript(v, subtract(end, i)), length(value), value, last)
 

@@ -7,10 +7,12 @@ from math import prod
 
 import numpy as np
 
+from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge
+from certlang.values.packed import LARGEST
 from certlang.vectorize.bounds import Bounds
 from certlang.vectorize.columns import numbers, operate
-from certlang.vectorize.wide import CALL_STEPS, LARGEST, WHAT, Column, Replay, dtype_for
+from certlang.vectorize.wide import CALL_STEPS, WHAT, Column, dtype_for
 
 
 class Numbering:

@@ -4,46 +4,50 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from certlang.interpreter.builtins.arguments import MISSING
 from certlang.interpreter.comparisons import equal, negation, truth
-from certlang.interpreter.comprehensions import Lanes, Loop, Plan, plan_for_each
+from certlang.interpreter.engine import sequence
 from certlang.interpreter.evaluate import entries_of
-from certlang.interpreter.functions import Builtin, Frame, Function, WideFunction, call
-from certlang.interpreter.operators import add, floor_divide, modulo, multiply
+from certlang.interpreter.functions import Builtin, Function, call
+from certlang.interpreter.operators import add, multiply
 from certlang.interpreter.subscripts import subscript
+from certlang.interpreter.wide import WIDE_TYPES, Replay, entries
+from certlang.values.packed import PackedMembers
 from certlang.values.types import List, Set, Stream, Value
-from certlang.vectorize.columns import blended, compare, lifted, operate
+from certlang.vectorize import reals
+from certlang.vectorize.branches import blended, no_boolean
+from certlang.vectorize.columns import compare, operate
+from certlang.vectorize.combinatorial import WideTuples, tuples_of
+from certlang.vectorize.containers import backwards, by_place, each
 from certlang.vectorize.gathering import Share, gather
-from certlang.vectorize.nested_loops import collected, length, shares
-from certlang.vectorize.packed import SEQUENCES
+from certlang.vectorize.nested_loops import (
+    InnerLoop,
+    WideFunction,
+    collected,
+    length,
+    plan_for_each,
+    shares,
+)
 from certlang.vectorize.ragged import Ragged
 from certlang.vectorize.reductions import extreme_within, sum_within
 from certlang.vectorize.searches import same_member
-from certlang.vectorize.sources import progression
-from certlang.vectorize.wide import (
-    WIDE_TYPES,
-    Bundle,
-    Replay,
-    Selection,
-    entries,
-    first_wide,
-    selected,
-    sequence,
-)
-from certlang.vectorize.wide_collections import backwards, by_place, each
+from certlang.vectorize.sources import source_of
+from certlang.vectorize.tables import LETTER, SEQUENCES, flattened, spelt
+from certlang.vectorize.wide import Bundle, Selection, Words, first_wide, selected
 
 _PAST = 1 << 30  # more than any place in a sequence
-_MOST_TUPLES = 1024
 
 
 def indexable(values: Value) -> Value:
     """The members of any collection as a sequence."""
     if type(values) not in WIDE_TYPES:
-        return values if type(values) is range else entries_of(values)
+        is_list = isinstance(values, PackedMembers) and not values.is_set
+        return values if is_list or type(values) is range else entries_of(values)
+    values = spelt(values)
     return values if getattr(values, "cls", None) in SEQUENCES else collected(tuple, values)
 
 
@@ -54,15 +58,21 @@ def _function(value: Value) -> Value:
 
 
 def count(values: Value, member: Value, /) -> Value:
-    if isinstance(values, str):
-        raise Replay
+    _require_letter(values, member)
     return sum_within(each(same_member, values, member))
+
+
+def _require_letter(values: Value, member: Value) -> None:
+    """In a string, a longer string is looked for as a part, and not as a member."""
+    if type(values) in (Words, str) and flattened(member)[0] != LETTER:
+        raise Replay
 
 
 def index(values: Value, member: Value, /) -> Value:
     def place_or_past(place: Value, values: Value, member: Value) -> Value:
         return add(place, multiply(negation(same_member(subscript(values, place), member)), _PAST))
 
+    _require_letter(values, member)
     values = indexable(values)
     first = extreme_within("min", by_place(place_or_past, length(values), values, member))
     if first.high >= _PAST:
@@ -87,6 +97,8 @@ def extreme(name: str, *values: Value, key: Value = None, default: Value = MISSI
         return best if key is None else subscript(members, index(keys, best))
     if len(values) == 2 and all(getattr(value, "sort", type(value)) is int for value in values):
         return operate(name, *values)
+    if len(values) == 2 and any(map(reals.is_real, values)):
+        return reals.operate(name, *map(no_boolean, values))
     return extreme_within(name, values[0] if len(values) == 1 else Bundle(tuple, values))
 
 
@@ -142,22 +154,31 @@ def factors(values: Value) -> Iterator[Value]:
         yield blended(compare("<", place, values.size), member, 1)
 
 
-def zip_(*collections: Value) -> Value:
-    def row(place: Value, *sequences: Value) -> Value:
-        return sequence(tuple, [subscript(members, place) for members in sequences])
+def _tuples(name: str, collections: Sequence[Value], **numbers: Value) -> WideTuples:
+    factors = [source_of(collected(tuple, c) if type(c) is InnerLoop else c) for c in collections]
+    return WideTuples(tuples_of(name, factors, numbers), first_wide(collections).rows)
 
-    sequences = list(map(indexable, collections))
-    sizes = [lifted(length(members)) for members in sequences]
-    size: Value = min(column.high for column in sizes)
-    for column in sizes:
-        size = operate("min", size, column) if column.rows else size
-    return by_place(row, size, *sequences)
+
+def zip_(*collections: Value, strict: Value = False) -> Value:
+    found = _tuples("zip", collections)
+    for factor in found.tuples.factors if truth(strict) is not False else ():
+        is_as_long = equal(factor.size, found.size)
+        if not (is_as_long if type(is_as_long) is bool else is_as_long.data.all()):
+            raise Replay
+    return found
 
 
 def enumerate_(values: Value, /, start: Value = 0) -> Value:
-    if type(start) is not int:
-        raise Replay
-    return zip_(range(start, start + _PAST), values)
+    return _tuples("enumerate", [values], start=start)
+
+
+def product(*collections: Value, repeat: Value = 1) -> Value:
+    return _tuples("product", collections, repeat=repeat)
+
+
+def selections(name: str, values: Value, r: Value, /) -> Value:
+    """`combinations`, `combinations_with_replacement` or `permutations`."""
+    return _tuples(name, [values], r=r)
 
 
 def map_(function: Value, *collections: Value) -> Value:
@@ -171,7 +192,7 @@ def map_(function: Value, *collections: Value) -> Value:
 def filter_(function: Value, values: Value, /) -> Value:
     plan = plan_for_each(test=lambda frame: truth(call(frame[1], frame[:1], {})))
     rows = first_wide((function, values)).rows
-    return Lanes(plan, [None, _function(function)], indexable(values), rows)
+    return InnerLoop(plan, [None, _function(function)], indexable(values), rows)
 
 
 def reduce(function: Value, values: Value, *initial: Value) -> Value:
@@ -185,46 +206,3 @@ def reduce(function: Value, values: Value, *initial: Value) -> Value:
 def chain(*collections: Value) -> Value:
     found = itertools.chain.from_iterable(map(shares, collections))
     return each(lambda x: x, gather(tuple, found, first_wide(collections).rows))
-
-
-def product(*collections: Value, repeat: Value = 1) -> Value:
-    def row(place: Value, *sequences: Value) -> Value:
-        members = []
-        for factor in reversed(sequences):
-            members.append(subscript(factor, modulo(place, length(factor))))
-            place = floor_divide(place, length(factor))
-        return sequence(tuple, members[::-1])
-
-    if type(repeat) is not int or not 0 < repeat < 63:
-        raise Replay
-    sequences = list(map(indexable, collections)) * repeat
-    return by_place(row, functools.reduce(multiply, map(length, sequences)), *sequences)
-
-
-def selections(choose: Callable[..., Iterator[Value]], values: Value, size: Value, /) -> Value:
-    """`combinations`, `combinations_with_replacement` or `permutations`, as `choose` is."""
-    if type(size) is not int or not 0 < size <= 16:
-        raise Replay
-    values = indexable(values)
-    if isinstance(values, Ragged) and choose is itertools.combinations:
-        return _combinations(values, size)
-    chosen = list(itertools.islice(choose(entries_of(values), size), _MOST_TUPLES + 1))
-    if len(chosen) > _MOST_TUPLES:
-        raise Replay
-    return sequence(Stream, [sequence(tuple, row) for row in chosen])
-
-
-def _combinations(values: Ragged, size: int) -> Lanes:
-    """A loop for each place of the tuple. The frame holds those places, and then the values."""
-
-    def loop(level: int) -> Loop:
-        def later(frame: Frame) -> Value:
-            return progression(add(frame[level - 1], 1), frame[size].size, 1)
-
-        return Loop(later, lambda frame, place: frame.__setitem__(level, place), [], 300, 1)
-
-    def row(frame: Frame) -> Value:
-        return sequence(tuple, [frame[size].at(place) for place in frame[:size]])
-
-    plan = Plan(list(map(loop, range(size))), row, None, None)
-    return Lanes(plan, [*[None] * size, values], progression(0, values.size, 1), values.rows)

@@ -1,0 +1,374 @@
+"""Built-ins that read a whole long collection: they take its columns, and never list it.
+
+Each gets the built-in's own definition first, and leaves to it whatever is not a batch, and the
+last word. One that raises Replay before it has read anything declines.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+from itertools import chain
+from operator import itemgetter
+
+import numpy as np
+
+from certlang.algebra import reals as exact_reals
+from certlang.algebra.deferred import deferred
+from certlang.interpreter.builtins.arguments import MISSING
+from certlang.interpreter.comparisons import truth
+from certlang.interpreter.comprehensions import Generated
+from certlang.interpreter.engine import sequence
+from certlang.interpreter.functions import Builtin, Function, call
+from certlang.interpreter.operators import add, multiply
+from certlang.interpreter.resolve import Frame
+from certlang.interpreter.wide import Replay
+from certlang.runtime.budget import charge, hold
+from certlang.values.containers import make_dict
+from certlang.values.packed import (
+    PackedMembers,
+    PackedRows,
+    order_keys,
+    text_of,
+    unpacked,
+)
+from certlang.values.types import Array, Dict, Irrational, List, Stream, Value, Vec, is_element
+from certlang.vectorize import estimates, exact, reals
+from certlang.vectorize.collecting import Rows, collect, each_once
+from certlang.vectorize.columns import filled, in_field, lifted, operate
+from certlang.vectorize.loops import Batch, each_row, parts_of, values_of
+from certlang.vectorize.nested_loops import EACH, plan_for_each
+from certlang.vectorize.reals import Reals
+from certlang.vectorize.tables import PackedReals, Table
+from certlang.vectorize.tabulating import recalled, table_of
+from certlang.vectorize.wide import (
+    CALL_STEPS,
+    WHAT,
+    Big,
+    Bundle,
+    Column,
+    Selection,
+    Words,
+    row_values,
+    selected,
+)
+
+Definition = Callable[..., Value]
+_LEAST_DEFERRED = 64  # terms of a sum of irrational numbers
+
+
+def _generated(items: Value) -> Generated:
+    """A collection as a comprehension, if its columns are quicker to read than its members."""
+    if isinstance(items, Generated):
+        return items
+    has_fractions = isinstance(items, (tuple, list)) and items and type(items[0]) is Fraction
+    if has_fractions or isinstance(items, (PackedMembers, range)) or getattr(items, "recipe", None):
+        return Generated(EACH, [None], items)
+    raise Replay
+
+
+def _stream(values: Iterator[Value]) -> Stream:
+    return Stream(lambda: values)
+
+
+def _is_number(value: Value) -> bool:
+    return isinstance(value, (int, Fraction, Irrational)) or is_element(value)
+
+
+def total(plain: Definition, items: Value, /, start: Value = 0) -> Value:
+    """`sum`. A batch is added up first only where the order of adding cannot matter."""
+    irrational: list[Reals] = []
+    for part in parts_of(_generated(items), whole=True):
+        values = None
+        if isinstance(part, Batch) and (_is_number(start) or type(start) is Vec):
+            charge(3 * CALL_STEPS + part.rows, WHAT)
+            if type(part.value) is Reals and not part.value.is_rational and _is_real(start):
+                hold(64 * part.rows, WHAT)
+                irrational.append(part.value)
+                continue
+            with suppress(Replay):
+                values = [_total(*part)]
+        start = add(start, _irrational_total(irrational)) if irrational else start
+        irrational = []
+        start = plain(values or _stream(values_of([part])), start)
+    return add(start, _irrational_total(irrational)) if irrational else start
+
+
+def _is_real(value: Value) -> bool:
+    return isinstance(value, (int, Fraction, Irrational))
+
+
+def _irrational_total(parts: Sequence[Reals]) -> Value:
+    """Roots of long fractions are slow to make, so their sum is known by its bounds at first."""
+    formulas = [part.formula for part in parts]
+
+    def exactly() -> Value:
+        terms = (formula.at(None, {}).values() for formula in formulas)
+        return exact_reals.total(chain.from_iterable(terms))
+
+    if sum(part.rows for part in parts) < _LEAST_DEFERRED:
+        return exactly()
+    samples = (parts[0].exactly(np.array([row])).values()[0] for row in (0, parts[0].rows - 1))
+    if not any(isinstance(sample, Irrational) for sample in samples):
+        return exactly()
+    low, high = estimates.bounds(
+        reduce(estimates.add, (estimates.total(p.estimate) for p in parts))
+    )
+    return deferred(float(low[0]), float(high[0]), exactly)
+
+
+def _total(value: Value, rows: int) -> Value:
+    if isinstance(value, Bundle) and value.cls is Vec:
+        return Vec(_total(item, rows) for item in value.items)
+    if type(value) is Reals:
+        return exact.by_runs("+", value.exactly(), np.zeros(1, np.intp)).values()[0]
+    if type(value) is Big:
+        charge(60 * rows, WHAT)
+        return value.data.sum()
+    if reals.is_real(value) or not (column := lifted(value)).rows:
+        return multiply(value, rows)
+    if column.sort is bool:
+        return int(np.count_nonzero(column.data))
+    if in_field(column):
+        return reduce(add, _by_halves("+", column))
+    if max(-column.low, column.high) * rows < 1 << 63:
+        return int(column.data.sum(dtype=np.int64))
+    return _total(reals.real(column), rows)
+
+
+def product(plain: Definition, items: Value, /, *, start: Value = 1) -> Value:
+    """`prod`. A list times -1 times -1 is not the list times 1, so only numbers are regrouped."""
+    for part in parts_of(_generated(items), whole=True):
+        values = None
+        if isinstance(part, Batch) and _is_number(start):
+            with suppress(Replay):
+                values = _by_halves("*", filled(*part))
+        start = plain(values or _stream(values_of([part])), start=start)
+    return start
+
+
+def _by_halves(symbol: str, column: Column) -> list[Value]:
+    """Combine the two halves for as long as the results fit, and give the values that are left."""
+    left: list[Value] = []
+    with suppress(Replay):
+        while column.rows > 8:
+            half, rows = column.rows // 2, column.rows
+            one, other, rest = (
+                column.take(Selection.between(*ends))
+                for ends in ((0, half), (half, 2 * half), (2 * half, rows))
+            )
+            column = operate(symbol, one, other)
+            left += row_values(rest, rest.rows)
+    return left + row_values(column, column.rows)
+
+
+def _condensed(items: Value, whole: bool, condense: Callable[[Batch], Sequence[Value]]) -> Stream:
+    """The elements, but each batch is replaced by a few of which the built-in makes the same."""
+
+    def replaced(batch: Batch) -> Iterator[Value]:
+        charge(3 * CALL_STEPS + batch.rows, WHAT)
+        try:
+            return iter(condense(batch))
+        except Replay:
+            return each_row(*batch)
+
+    parts = parts_of(_generated(items), whole)
+    return _stream(chain.from_iterable(replaced(p) if type(p) is Batch else p for p in parts))
+
+
+def decided(name: str, plain: Definition, items: Value, /) -> Value:
+    """`any` or `all`."""
+
+    def condense(batch: Batch) -> Sequence[Value]:
+        flag = truth(batch.value)
+        return [flag if type(flag) is bool else bool(getattr(flag.data, name)())]
+
+    return plain(_condensed(items, False, condense))
+
+
+def extreme(
+    name: str, plain: Definition, items: Value, /, *, key: Value = None, default: Value = MISSING
+) -> Value:
+    """`min` or `max`."""
+
+    def condense(batch: Batch) -> Sequence[Value]:
+        value, rows = batch
+        if key is not None and not isinstance(value, Bundle):
+            raise Replay
+        places = _extreme_places(name, value if key is None else value.items[0], np.arange(rows))
+        return row_values(selected([value], Selection.of(places))[0], len(places))
+
+    if key is None:
+        return plain(_condensed(items, True, condense), default=default)
+    pairs = _mapped("keyed", key, items, lambda x: sequence(tuple, [call(key, [x], {}), x]))
+    fallback = default if default is MISSING else (None, default)
+    return plain(_condensed(pairs, True, condense), key=itemgetter(0), default=fallback)[1]
+
+
+def _extreme_places(name: str, value: Value, places: Array) -> Array:
+    """Some of these rows, with the first that has the least or the greatest value among them."""
+    items = [value]
+    while items and len(places) > 1:
+        item, *items = items
+        if type(item) is Words or (isinstance(item, Bundle) and item.cls is not Stream):
+            items = [*(item.codes if type(item) is Words else item).items, *items]
+            continue
+        charge(2 * CALL_STEPS + 3 * len(places), WHAT)
+        if type(item) is Reals:
+            some = item if len(places) == item.rows else item.take(Selection.of(places))
+            return places[reals.extreme_places(name, some, is_last=not items)]
+        if (column := item if type(item) is Big else lifted(item)).rows:
+            data = column.data if len(places) == column.rows else column.data.take(places)
+            places = places[data == getattr(data, name)()]
+    return places[:1]
+
+
+def length(plain: Definition, items: Value, /) -> Value:
+    if not isinstance(items, Generated):
+        raise Replay
+    parts = parts_of(items, whole=True)
+    return sum(p.rows if type(p) is Batch else sum(1 for _ in values_of([p])) for p in parts)
+
+
+def collection(kind: str, plain: Definition, items: Value, /) -> Value:
+    """`list` or `set`."""
+    if isinstance(items, PackedMembers) and items.is_set == (kind == "set"):
+        return items
+    return collect(_generated(items), kind)
+
+
+def distinct(plain: Definition, items: Value, /) -> Value:
+    """Repeats are looked for whenever the rows have grown fourfold, so an early one ends it."""
+    if isinstance(items, range) or getattr(items, "is_set", False):
+        return True
+    parts, rows, tested = parts_of(_generated(items), whole=False), Rows(), 0
+    for part in parts:
+        if not rows.add(part):
+            return plain(_stream(rows.followed_by(chain([part], parts))))
+        if rows.count > 4 * tested and not _all_differ(plain, rows.packed()):
+            return False
+        tested = rows.count if rows.count > 4 * tested else tested
+    return rows.count == tested or _all_differ(plain, rows.packed())
+
+
+def _all_differ(plain: Definition, members: PackedMembers) -> bool:
+    if isinstance(members, PackedRows):
+        return len(each_once(members.stored)) == len(members)
+    if (keys := _in_order(members)[1]) is None:
+        return plain(members.unpacked())
+    return len(each_once(keys[:, None])) == len(members)
+
+
+def _in_order(items: Value) -> tuple[Value, Array | None]:
+    """The list of the members and, if it is packed, keys that compare as they do."""
+    members = items if isinstance(items, PackedMembers) else collect(_generated(items), "list")
+    if isinstance(members, PackedRows):
+        return members, order_keys(members.stored)
+    if isinstance(members, PackedMembers) and (found := members.over_one_denominator()):
+        return members, order_keys(found[0].reshape(len(members), -1))
+    return members, None
+
+
+def sorted_(
+    plain: Definition, items: Value, /, *, key: Value = None, reverse: Value = False
+) -> Value:
+    if type(reverse) is not bool:
+        raise Replay
+    if key is None:
+        members, keys = _in_order(items)
+        if keys is None:
+            return plain(unpacked(members), reverse=reverse)
+    else:
+        _require_function(key)
+        members = (
+            collect(_generated(items), "list")
+            if isinstance(items, Stream) and items.recipe
+            else items
+        )
+        members = members.listed() if isinstance(members, Stream) else members
+        values, keys = _in_order(mapped(plain, key, members))
+        if keys is None or not isinstance(members, PackedMembers):
+            found = iter(values if keys is None else keys.tolist())  # asked for once each, in order
+            return plain(unpacked(members), key=lambda _: next(found), reverse=reverse)
+    charge(80 * len(keys), "sorting")
+    hold(24 * len(keys), "sorting")
+    return members.part(np.argsort(-keys if reverse else keys, kind="stable"))
+
+
+def counts(plain: Definition, items: Value, /) -> Value:
+    members, keys = _in_order(items)
+    if keys is None:
+        return plain(unpacked(members))
+    charge(100 * len(keys), "counting members")
+    _, firsts, times = np.unique(keys, return_index=True, return_counts=True)
+    order = np.argsort(firsts)
+    return make_dict(
+        zip(members.part(firsts[order]).unpacked(), times[order].tolist(), strict=True)
+    )
+
+
+def joined_text(plain: Definition, separator: Value, texts: Value, /) -> Value:
+    if type(separator) is not str or separator:
+        raise Replay
+    pieces = collect(_generated(texts), "list")
+    if (
+        type(pieces) is not PackedRows
+        or type(pieces.layout) is not tuple
+        or pieces.layout[0] is not str
+    ):
+        return plain(separator, unpacked(pieces))
+    hold(4 * pieces.stored.size, "joining text")
+    return text_of(pieces.stored)
+
+
+def _require_function(function: Value) -> None:
+    if type(function) not in (Function, Builtin):
+        raise Replay
+
+
+def _mapped(
+    role: str,
+    function: Value,
+    items: Value,
+    element: Definition | None,
+    test: Definition | None = None,
+) -> Generated:
+    _require_function(function)
+    if not isinstance(items, (Stream, PackedMembers, range, tuple, list, frozenset, dict)):
+        raise Replay
+
+    def on_frame(run: Definition | None) -> Callable[[Frame], Value] | None:
+        return run and (lambda frame: run(frame[0]))
+
+    key = role, function.body.run if isinstance(function, Function) else function.name
+    return Generated(plan_for_each(on_frame(element), on_frame(test), key), [None], items)
+
+
+def mapped(plain: Definition, function: Value, items: Value, /) -> Generated:
+    return _mapped("map", function, items, lambda x: call(function, [x], {}))
+
+
+def filtered(plain: Definition, function: Value, items: Value, /) -> Generated:
+    return _mapped("filter", function, items, None, lambda x: truth(call(function, [x], {})))
+
+
+def view(name: str, plain: Definition, mapping: Value, /) -> Value:
+    """`keys`, `values` or `items` of a dict that came from packed pairs."""
+    if type(mapping) is not Dict or (packed := recalled(mapping, name)) is None:
+        raise Replay
+    return packed
+
+
+def concatenated(a: Value, b: Value) -> Value:
+    """`a + b` for two lists of real numbers, of which one is packed."""
+    if not all(type(x) is List or not getattr(x, "is_set", True) for x in (a, b)) or not (a and b):
+        raise Replay
+    tables: list[Table] = [table_of(a), table_of(b)]
+    if any(table.layout is not int and table.layout is not Fraction for table in tables):
+        raise Replay
+    if all(table.layout is int for table in tables):
+        hold(8 * (len(a) + len(b)), WHAT)
+        return PackedRows(int, np.concatenate([table.array for table in tables]))
+    return PackedReals(Fraction, reals.joined([reals.real(table.flat) for table in tables]))

@@ -1,6 +1,8 @@
-"""The number of distinct sums or differences of two sets of integers, without listing them."""
+"""Counts the sums, differences and progressions of sets of integers, without listing them."""
 
 from __future__ import annotations
+
+from itertools import combinations
 
 import numpy as np
 
@@ -50,6 +52,34 @@ def count_sums(a: Array, b: Array, subtracts: bool) -> int:
     if product_cost(span, width) < by_words and 16 * span * width < room:
         return nonzero_terms(np.bincount(a), np.bincount(b))
     return _count_by_words(a, b, by_words, is_one_set and not subtracts, is_one_set and subtracts)
+
+
+def progression_count(members: Array, length: int) -> int:
+    """For a length of at least 2, and an array as for `count_sums`."""
+    if len(members) < length:
+        return 0
+    a = _from_zero(members)
+    span, what = int(a[-1]), "counting progressions"
+    by_pairs = len(a) ** 2 * length * (100 + span.bit_length() // 16)
+    gaps = min(span // (length - 1), _LARGEST)
+    by_bits = gaps * (length.bit_length() + 1) * (200 + span // 10) + span
+    if by_pairs < by_bits:
+        charge(by_pairs, what)
+        found = make_set(a.tolist())
+        pairs = combinations(a.tolist(), 2)
+        return sum(all(x + i * (y - x) in found for i in range(2, length)) for x, y in pairs)
+    charge(by_bits, what)
+    reserve(10 * span, what)
+    flags = np.packbits(np.bincount(a) > 0, bitorder="little")
+    bits, count = int.from_bytes(flags.tobytes(), "little"), 0
+    # Each shift doubles the number of terms that are known to follow a start, or completes it.
+    shifts = [min(1 << i, length - (1 << i)) for i in range((length - 1).bit_length())]
+    for gap in range(1, gaps + 1):
+        starts = bits
+        for shift in shifts:
+            starts &= starts >> shift * gap
+        count += starts.bit_count()
+    return count
 
 
 def _from_zero(members: Array, negated: bool = False) -> Array:

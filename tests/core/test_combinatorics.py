@@ -36,6 +36,16 @@ def test_sumsets(a, b, scale):
     assert_sizes([scale * x for x in a], [scale * x for x in b])
 
 
+@seeded
+@given(integers | st.lists(st.integers(-5, 12), min_size=9, max_size=30), st.integers(2, 9))
+def test_progressions(a, length):
+    gaps = {y - x for x in a for y in a if x < y}
+    runs = [{x + i * gap for i in range(length)} for x in set(a) for gap in gaps]
+    for scale in (1, 10**6):
+        found = lookup("count_progressions")([scale * x for x in a], length)
+        assert found == sum(run <= set(a) for run in runs)
+
+
 @pytest.mark.parametrize(("span", "by_product"), [(300, 0), (300, 1), (9000, 1), (1_500_000, 0)])
 def test_larger_sumsets(monkeypatch, span, by_product):
     monkeypatch.setattr(sumsets, "_FEW_PAIRS", 0)
@@ -126,6 +136,7 @@ def test_a_wide_network_that_fails_on_one_input():
     "call",
     [
         "sumset_size([1/2])",
+        "count_progressions([1], 1)",
         "count_cliques(0..2, [(0, 3)], 2)",
         "count_cliques(0..2, [(0, 1, 2)], 2)",
         "is_connected([1, 2], [(1, 3), (2, 4)])",

@@ -14,18 +14,18 @@ from certlang.values.types import Value
 
 TOPICS = {
     "collections": "bool dict len list range reversed set sorted tuple",
-    "reductions": "all any counts distinct first max min prod reduce sum",
+    "reductions": "all any counts distinct first frozenset max min next prod reduce sum",
     "generators": "accumulate chain combinations combinations_with_replacement enumerate filter "
-    "map permutations product zip",
+    "iter map permutations product zip",
     "methods": "count get index items join keys split values",
-    "text": "str words",
+    "text": "bin chr hex oct ord str words",
     "numbers": "abs ceil denominator divmod floor int numerator pow round",
     "integers": "bit_count bit_length comb digits factor factorial gcd iroot is_prime isqrt "
     "jacobi lcm xor",
     "reals": "cos exp log pi sin sqrt",
     "vectors": "det matrix rank support transpose vec weight",
     "polynomials": "circle_max convolve polynomial_max",
-    "sumsets": "difference_set_size sumset_size",
+    "sumsets": "count_progressions difference_set_size sumset_size",
     "graphs": "count_cliques first_clique is_connected largest_clique network_outputs "
     "unsorted_input",
     "fields": "GF coefficients primitive",

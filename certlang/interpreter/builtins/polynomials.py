@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from certlang.algebra.convolution import LongRationals, convolution
+from certlang.algebra.convolution import convolution
 from certlang.algebra.irrationals import as_rational
 from certlang.interpreter.builtins.arguments import takes_packed, wrong_type
 from certlang.interpreter.builtins.vectors import field_of
 from certlang.interpreter.operators import less
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import iterate, listed
-from certlang.values.packed import PackedMembers, PackedRationals, unpacked
+from certlang.values.packed import PackedMembers, unpacked
 from certlang.values.text import show
 from certlang.values.types import Irrational, Value, is_set
 
@@ -34,13 +34,10 @@ def convolve(a: Value, b: Value) -> Value:
     left = _numbers(a)
     right = left if b is a else _numbers(b)
     try:
-        found = convolution(left, right)
+        return convolution(left, right)
     except TypeError:
         message = "`convolve` cannot multiply an irrational number by a field element"
         raise Malformed("wrong-type", message) from None
-    if isinstance(found, LongRationals):
-        return PackedRationals(Fraction, found.stored, found.denominator)
-    return found
 
 
 def _numbers(items: Value) -> Value:

@@ -1,10 +1,10 @@
-"""Sums and differences of sets of integers."""
+"""Sums, differences and progressions in sets of integers."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from certlang.algebra.sumsets import count_sums
+from certlang.algebra.sumsets import count_sums, progression_count
 from certlang.interpreter.builtins.arguments import integer, takes_packed
 from certlang.runtime.budget import reserve
 from certlang.values.containers import iterate, listed
@@ -47,3 +47,16 @@ def difference_set_size(A: Value, B: Value = None) -> int:
     Example: difference_set_size({0, 1, 3})  #=> 7
     """
     return _size("difference_set_size", A, B, subtracts=True)
+
+
+@takes_packed
+def count_progressions(A: Value, length: Value) -> int:
+    """count_progressions(A, length)
+
+    The number of increasing arithmetic progressions of this length, at least 2, in a collection
+    of integers.
+
+    Example: count_progressions({1, 2, 3, 5}, 3)  #=> 2
+    """
+    terms = integer("count_progressions", length, 2, "a length")
+    return progression_count(_integers("count_progressions", A), terms)

@@ -286,7 +286,12 @@ class Element:
 
     def __eq__(self, other: object) -> bool:
         if type(other) is Element:
-            return self.number == other.number and self.field == other.field
+            if self.number != other.number or self.field == other.field:
+                return self.number == other.number
+            # Both equal one integer, so a set of the three would depend on their order.
+            if self.number < min(self.field.characteristic, other.field.characteristic):
+                raise mixed_fields(self.field, other.field)
+            return False
         if isinstance(other, int):
             return self.number == other < self.field.characteristic
         return NotImplemented

@@ -145,3 +145,9 @@ def test_common_fields_load_no_heavy_library():
         "print({'galois', 'sympy', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_elements_of_two_fields_that_equal_one_integer_are_not_compared():
+    with pytest.raises(Malformed, match="meets"):
+        assert {field(2)(1), field(3)(1), 1}
+    assert len({field(4)(2), field(3)(2), 2}) == 2

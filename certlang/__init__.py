@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from certlang.models.evolve.__init__ import evaluator
     from certlang.models.grading import grade
     from certlang.models.rewards import Reward, reward
+    from certlang.models.trainers import compute_score, rubric_reward
+    from certlang.models.training import training_set
     from certlang.problems.verdict import Verdict
     from certlang.records.construct import construct
     from certlang.repairs.search import repair
@@ -31,12 +33,15 @@ __all__ = [
     "add_families",
     "check",
     "compress",
+    "compute_score",
     "construct",
     "evaluator",
     "expand",
     "grade",
     "repair",
     "reward",
+    "rubric_reward",
+    "training_set",
     "verify",
 ]
 
@@ -48,12 +53,15 @@ _HOMES = {
     "add_families": "families.declared:add_path",
     "check": "api",
     "compress": "api",
+    "compute_score": "models.trainers",
     "construct": "records.construct",
     "evaluator": "models.evolve.__init__",
     "expand": "api",
     "grade": "models.grading",
     "repair": "repairs.search",
     "reward": "models.rewards",
+    "rubric_reward": "models.trainers",
+    "training_set": "models.training",
     "verify": "exam.verify",
 }
 

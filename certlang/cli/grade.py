@@ -47,6 +47,8 @@ def add_grading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="grade on this Dask scheduler")
     options.add_families_option(parser)
     options.add_budget_options(parser)
+    parser.set_defaults(budget=None)  # a row may state its own
+    options.add_library_options(parser)
 
 
 def grading_options(args: argparse.Namespace) -> Options:
@@ -57,7 +59,15 @@ def grading_options(args: argparse.Namespace) -> Options:
     options.load_families(args)
     problem = args.problem and named_case(args.problem).text
     cuts = args.no_feedback, args.until_timeout
-    return Options(args.budget, args.memory, problem, args.style, *cuts)
+    return Options(
+        args.budget,
+        args.memory,
+        problem,
+        args.style,
+        *cuts,
+        greedy=args.greedy,
+        prelude=args.prelude,
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -23,10 +23,10 @@ _SIZE = re.compile(r"(\d+(?:\.\d+)?)\s*(?:([kmgt])i?)?(b?)", re.IGNORECASE)
 def add_budget_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--budget",
-        type=_seconds,
+        type=seconds,
         default=DEFAULT_SECONDS,
         metavar="SECONDS",
-        help="the allowance of counted work, in seconds on two cores (default: %(default)s)",
+        help=f"the allowance of counted work, in seconds on two cores (default: {DEFAULT_SECONDS})",
     )
     parser.add_argument(
         "--memory",
@@ -35,6 +35,13 @@ def add_budget_options(parser: argparse.ArgumentParser) -> None:
         metavar="SIZE",
         help="the allowance of memory, such as 500M or 8G (default: 4G)",
     )
+
+
+def add_library_options(parser: argparse.ArgumentParser) -> None:
+    for name, what in (("greedy", "`greedy`"), ("prelude", "the prelude")):
+        parser.add_argument(
+            f"--no-{name}", dest=name, action="store_false", help=f"let no certificate use {what}"
+        )
 
 
 def add_families_option(parser: argparse.ArgumentParser) -> None:
@@ -173,14 +180,14 @@ def opened_answer(args: argparse.Namespace) -> Iterator[tuple[Family, Form]]:
         yield both
 
 
-def _seconds(text: str) -> float:
+def seconds(text: str) -> float:
     try:
-        seconds = float(text.removesuffix("s"))
+        amount = float(text.removesuffix("s"))
     except ValueError:
-        seconds = math.nan
-    if not seconds > 0:
+        amount = math.nan
+    if not amount > 0:
         raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")
-    return seconds
+    return amount
 
 
 def _bytes(text: str) -> int:

@@ -19,6 +19,8 @@ from certlang.runtime.pool import Job, Lost, Pool, shared
 from certlang.runtime.processes import WorkerDied
 from certlang.runtime.slices import cores
 
+_LEAST_SECONDS = 1  # where rows have budgets of their own, each raises the caps for itself
+
 
 class Result(NamedTuple):
     status: str
@@ -58,7 +60,7 @@ def _grade_chunk(options: Options, lines: Sequence[Line]) -> list[Result]:
 
 def _job(options: Options, cause: Undecided | WorkerDied | None = None) -> Job:
     work = partial(_grade_line, options._replace(families=()), cause)
-    return job_of(work, options.budget, options.memory, options.families)
+    return job_of(work, options.budget or _LEAST_SECONDS, options.memory, options.families)
 
 
 def _grade_line(options: Options, cause: Undecided | WorkerDied | None, line: Line) -> Result:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
+
 from certlang.families.answers import objects
 from certlang.interpreter.builtins.catalogue import describe
+from certlang.models.terms import USUAL_TERMS, Terms
 from certlang.problems.answer_type import Type
 from certlang.problems.family import Family
 
-CORE = """\
+_CORE = """\
 A certificate states a construction in a small language. A checker evaluates it exactly, proves \
-it by rule or lists and tests it, and computes the objective. It has about a minute: enough for \
-some 10^8 simple steps, but not for a long search.
+it by rule or lists and tests it, and computes the objective. It has {seconds:g} seconds: enough \
+for some 10^{steps} simple steps, but not for a long search.
 
 Statements: `problem ...` first (its parameters become names); bindings `A = e` and `a, b = e`; \
 functions `f(x, y) = e` or `lambda x, y: e`, which may recurse; then `answer e`, exactly once. \
@@ -36,10 +39,17 @@ each point once, but a list that repeats one is invalid. An integer outside the 
 reduced. For collections, `A * B` is each point of A followed by each of B, `A^k` is the power, \
 and `|`, `&`, `-` are as on sets."""
 
+_SIMPLE_STEPS_PER_SECOND = 2_000_000
 _PROVED = "The checker proves these from their parts where it can, so they may be huge:"
 _GENERAL_EXAMPLE = (
     "problem sidon(n=100)\np = 5\nterm(i) = 2*p*i + i^2 % p + 1\nanswer {term(i) for i in range(p)}"
 )
+
+
+def core(seconds: float) -> str:
+    """What a model must know of the language for any problem."""
+    steps = math.floor(math.log10(min(seconds, 1e9) * _SIMPLE_STEPS_PER_SECOND))
+    return _CORE.format(seconds=seconds, steps=max(steps, 0))
 
 
 def example_for(problem: Family) -> str:
@@ -59,10 +69,11 @@ def _notes(answer: Type) -> str:
     return ""
 
 
-def card(problem: Family) -> str:
-    entries = [entry for name in problem.helpers if (entry := describe(name))]
+def card(problem: Family, terms: Terms = USUAL_TERMS) -> str:
+    offered = (name for name in problem.helpers if terms.offers(name, problem))
+    entries = [entry for name in offered if (entry := describe(name))]
     forms = [entry for entry in entries if entry.topic == "forms"]
-    parts = [CORE, _notes(problem.answer_type)]
+    parts = [core(terms.seconds), _notes(problem.answer_type)]
     for title, listed in ((_PROVED, forms), ("Also:", [e for e in entries if e not in forms])):
         lines = [f"- `{entry.signature}`: {' '.join(entry.meaning.split())}" for entry in listed]
         parts.append("\n".join([title, *lines]) if lines else "")

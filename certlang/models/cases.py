@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from certlang.exam.suite import instance_named, instances
 from certlang.families import BUILT_IN, declared
 from certlang.families.declared.selection import matcher, select
-from certlang.models.prompts import problem_text
 from certlang.problems.family import Family
 from certlang.request import find_problem
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Stop
+
+TEST_VARIATIONS = 4  # of each family, the original included: these make up a benchmark
 
 
 class Case(NamedTuple):
@@ -23,7 +24,7 @@ class Case(NamedTuple):
 
     @classmethod
     def of(cls, problem: Family, variation: int | None = None) -> Case:
-        return cls(problem_text(problem), problem, variation)
+        return cls(problem.in_full(), problem, variation)
 
 
 def named_case(text: str) -> Case:
@@ -42,7 +43,7 @@ def choose(
     problems: Sequence[str] = (),
     patterns: Sequence[str] = (),
     tags: Sequence[str] = (),
-    variations: int = 4,
+    variations: int = TEST_VARIATIONS,
     pool: int | None = None,
     ladder: bool = False,
 ) -> list[Case]:

@@ -10,6 +10,7 @@ from certlang.exam import prompts as exam
 from certlang.exam.suite import instance_of
 from certlang.families import BUILT_IN
 from certlang.models.card import card
+from certlang.models.terms import USUAL_TERMS, Terms
 from certlang.problems.family import Family
 from certlang.runtime.budget import Budget
 from certlang.values.text import jsonable, number_text
@@ -27,7 +28,7 @@ class Prompt(NamedTuple):
         return "\n\n".join(filter(None, (self.statement, lead_in, self.instructions)))
 
 
-def prompt_for(problem: Family, style: str) -> Prompt:
+def prompt_for(problem: Family, style: str, terms: Terms = USUAL_TERMS) -> Prompt:
     """`style` is "certificate", "json" or "boxed". No prompt shows a reference or a record."""
     with Budget():
         instance = instance_of(problem) if problem.name in BUILT_IN else None
@@ -35,20 +36,18 @@ def prompt_for(problem: Family, style: str) -> Prompt:
             whole = exam.json_prompt(instance.family, instance.params)
             title, task, instructions = whole.split("\n\n", 2)
             return Prompt(exam.SYSTEM, f"{title}\n\n{task}", instructions)
-        ask = {"certificate": _ask_certificate, "json": _ask_json, "boxed": _ask_boxed}[style]
-        return Prompt(exam.SYSTEM if style == "json" else None, statement(problem), ask(problem))
-
-
-def problem_text(problem: Family) -> str:
-    return problem.in_full()
+        if style == "json":
+            return Prompt(exam.SYSTEM, problem.statement(), _ask_json(problem))
+        asked = _ask_boxed(problem) if style == "boxed" else _ask_certificate(problem, terms)
+        return Prompt(None, problem.statement(), asked)
 
 
 def statement(problem: Family) -> str:
     return problem.statement()
 
 
-def _ask_certificate(problem: Family) -> str:
-    line = f"problem {problem_text(problem)}"
+def _ask_certificate(problem: Family, terms: Terms) -> str:
+    line = f"problem {problem.in_full()}"
     if len(line) < 300:
         start = f"Its first line is `{line}`. "
     else:
@@ -56,7 +55,7 @@ def _ask_certificate(problem: Family) -> str:
     wanted = problem.answer_type.describe_certified()
     formulas = " Give a formula as a `lambda`." if "formula" in wanted else ""
     return (
-        f"Give your answer as a certificate.\n\n{card(problem)}\n\n"
+        f"Give your answer as a certificate.\n\n{card(problem, terms)}\n\n"
         f"End your reply with one certificate in a ```cert block. {start}"
         f"Its `answer` is {wanted}.{formulas} {_EXACTLY}"
     )

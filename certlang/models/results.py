@@ -20,6 +20,7 @@ from certlang.models.replies.messages import newest_first, purpose
 from certlang.models.rows import BadRow, case_of, has_failed, reply_of, style_of
 from certlang.models.scoring import score
 from certlang.models.stored import FORMAT, FORMAT_KEY, Line, Row, parse_row
+from certlang.models.terms import Terms
 from certlang.models.turns import awaits_reply
 from certlang.problems.verdict import Verdict
 from certlang.runtime.budget import DEFAULT_MEMORY
@@ -56,6 +57,8 @@ class Options(NamedTuple):
     without_feedback: bool = False
     until_timeout: bool = False
     keep_verdicts: bool = False  # of rows that have been graded before
+    greedy: bool = True
+    prelude: bool = True
     families: FamilyFiles = ()  # for other processes
 
 
@@ -130,6 +133,8 @@ def graded_row(row: Row, options: Options, stopped: Undecided | None = None) -> 
         "had_feedback": isinstance(reply, list) and "feedback" in map(purpose, reply),
         "ratio": verdict.standing and verdict.standing.ratio,
         "score": score(verdict),
+        "used_greedy": graded.used_greedy,
+        "used_prelude": graded.used_prelude,
         "style": found and found.style,
         "answer": _shown(graded, case),
         **used,
@@ -147,7 +152,11 @@ def judge_reply(
     """By the mathematics; but by the exam's own rules where its JSON was asked for."""
     if style == "json" and case.text in instances():
         return grade_as_the_exam(reply, instances()[case.text], row)
-    return grade_in_full(reply, case.problem, options.budget, style, options.memory)
+    try:
+        terms = Terms.of(row, options.budget, options.greedy, options.prelude)
+    except ValueError as error:
+        raise BadRow(str(error)) from None
+    return grade_in_full(reply, case.problem, terms, style, options.memory)
 
 
 def judge_isolated(

@@ -51,6 +51,10 @@ def plain_reply(reply: Any) -> Any:
     ]
 
 
+def is_part_of_a_prompt(value: Any) -> bool:
+    return not isinstance(value, str) and _field(value, "role") in ("system", "user")
+
+
 def purpose(message: Any) -> Any:
     """Why a run sent a message of its own: "feedback", or "python" for the output of code."""
     metadata = _field(message, "metadata")

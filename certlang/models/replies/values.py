@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -20,7 +21,7 @@ from certlang.values.types import Value
 _EXACT_COORDINATES = ("heilbronn", "heilbronn_shape", "kissing", "kissing_theta", "matmul")
 
 
-def claim_of(found: Found, problem: Family) -> Claim:
+def claim_of(found: Found, problem: Family, borrows: Callable[[str], None] | None = None) -> Claim:
     if found.is_cut_off:
         opening = "box" if found.style == "boxed" else "JSON"
         message = f"the reply ends before its last {opening} is closed; give a shorter answer"
@@ -28,7 +29,7 @@ def claim_of(found: Found, problem: Family) -> Claim:
     if found.style == "certificate":
         from certlang.interpreter.program import run_certificate
 
-        return run_certificate(found.text, make_problem, problem)
+        return run_certificate(found.text, make_problem, problem, borrows)
     is_json = found.style == "json" or found.text.lstrip().startswith('{"')
     value = _json(found.text, problem) if is_json else _boxed(found.text, problem)
     if problem.name not in BUILT_IN:

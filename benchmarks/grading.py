@@ -1,4 +1,4 @@
-"""Small replies graded a second: in Python, and by `certlang grade` on 1, 2, all cores.
+"""Small replies graded a second: in Python, through `reward`, and by `certlang grade` on 1, 2, all cores.
 
     python benchmarks/grading.py [--replies 30000]
 
@@ -16,7 +16,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import psutil
+
 import certlang
+from certlang.runtime.processes import usage
 from certlang.runtime.slices import cores
 
 PROSE = "Let me think about this. I tried a greedy search, and then improved it by hand.\n\n"
@@ -50,14 +53,38 @@ def in_python(sample):
     seconds, counts, statuses = Counter(), Counter(), Counter()
     for index, row in enumerate(sample):
         start = time.process_time()
-        verdict = certlang.grade(row["reply"], row["problem"])
+        verdict = certlang.grade(row["reply"], row["problem"], isolated=False)
         if index >= len(sample) // 10:  # the first tenth warms up
             seconds[row["style"]] += time.process_time() - start
             counts[row["style"]] += 1
             statuses[verdict.status] += 1
     rates = ", ".join(f"{style} {counts[style] / seconds[style]:,.0f}" for style in sorted(counts))
-    print(f"certlang.grade: {counts.total() / seconds.total():,.0f} a second of CPU ({rates})")
+    print(f"not isolated: {counts.total() / seconds.total():,.0f} a second of CPU ({rates})")
     print(f"  verdicts: {dict(statuses)}")
+
+
+def isolated(sample):
+    """The workers' time counts too. Run this under `taskset -c 0` for the rate on one core."""
+    replies, problems = ([row[key] for row in sample] for key in ("reply", "problem"))
+    ways = {
+        "certlang.grade": lambda: list(map(certlang.grade, replies, problems)),
+        "reward, one at a time": lambda: list(map(certlang.reward.one, replies, problems)),
+        "reward, in batches of 64": lambda: [
+            certlang.reward(replies[start : start + 64], problems[start : start + 64])
+            for start in range(0, len(sample), 64)
+        ],
+    }
+    certlang.reward(replies[:500], problems[:500])
+    for name, work in ways.items():
+        start, before = time.perf_counter(), cpu_with_workers()
+        work()
+        by_cpu = len(sample) / (cpu_with_workers() - before)
+        rate = len(sample) / (time.perf_counter() - start)
+        print(f"{name}: {rate:,.0f} a second; {by_cpu:,.0f} a second of CPU, in all its processes")
+
+
+def cpu_with_workers():
+    return time.process_time() + sum(usage(each.pid)[0] for each in psutil.Process().children())
 
 
 def by_command(sample):
@@ -81,6 +108,7 @@ def main():
     parser.add_argument("--replies", type=int, default=30_000)
     sample = rows(parser.parse_args().replies)
     in_python(sample[:5000])
+    isolated(sample[:5000])
     by_command(sample)
 
 

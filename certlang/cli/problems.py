@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterator
-from typing import Any
 
 from certlang.cli.options import add_families_option, load_families
 from certlang.cli.output import UsageError
-from certlang.families import BUILT_IN, declared, missing_parameters
+from certlang.families import declared
 from certlang.families.declared.export import latex_document
-from certlang.families.declared.parameters import original
-from certlang.families.declared.reading import Definition
-from certlang.families.declared.selection import matcher, select
+from certlang.families.declared.selection import select
+from certlang.models.catalogue import family_rows
 from certlang.runtime.budget import Budget
-from certlang.values.text import jsonable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     load_families(args)
     chosen = select(args.pattern, args.tag, args.suite)
-    rows = [*([] if args.latex else _built_in_rows(args)), *map(_row, chosen)]
-    if not rows:
+    rows = family_rows(args.pattern, args.tag, args.suite)
+    if not (chosen if args.latex else rows):
         tags = sorted({tag for family in select() for tag in family.tags}) if args.tag else []
         raise UsageError("no family matches" + (f"; the tags are {', '.join(tags)}" * bool(tags)))
     if args.latex:
@@ -54,23 +50,3 @@ def run(args: argparse.Namespace) -> int:
         for call, row in zip(calls, rows, strict=True):
             print(f"{call:{width}}  {', '.join(row['tags'])}".rstrip())
     return 0
-
-
-def _built_in_rows(args: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    matches = matcher(args.pattern)
-    for name in BUILT_IN if args.suite in (None, "exam") and not args.tag else ():
-        if matches(name):
-            yield {"id": name, "suite": "exam", "params": missing_parameters(name), "tags": []}
-
-
-def _row(family: Definition) -> dict[str, Any]:
-    with Budget():
-        stated = original(family)
-    return {
-        "id": declared.identifier(family.name),
-        "suite": declared.suite_of(family.name),
-        "params": list(family.parameters),
-        "tags": family.tags,
-        "source": family.source,
-        "original": jsonable(stated),
-    }

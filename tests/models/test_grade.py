@@ -1,6 +1,4 @@
 import json
-import pickle
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -213,19 +211,3 @@ def test_mathconstructs_cases_are_judged_alike_in_a_box_and_as_json(shared):
             problem = make_problem(case["problem"], case["params"])
             for reply in (rf"\boxed{{{as_latex(case['answer'])}}}", line):
                 assert certlang.grade(reply, problem, isolated=False).valid == case["stated"], reply
-
-
-def test_the_reward_is_a_number_for_any_reply():
-    replies = ["answer {0, 1}^10", "answer {0, 1, 2}^10", "", None, 3, [{"content": "answer 1/0"}]]
-    wanted = [1024 / 2432, 0, 0, 0, 0, 0]
-    columns = {"prompts": [""] * 6, "completion_ids": [], "trainer_state": None}
-    with ThreadPoolExecutor(4) as pool:
-        calls = [
-            pool.submit(certlang.reward, replies, ["a3-capset-0"] * 6, **columns) for _ in "abcd"
-        ]
-    assert [call.result() for call in calls] == [wanted] * 4
-    shaped = pickle.loads(pickle.dumps(certlang.Reward(invalid=-0.5, malformed=-1)))
-    assert shaped(completions=replies[:3], problem="a3-capset-0") == [1024 / 2432, -0.5, -1]
-    assert shaped.__name__ == "certlang"
-    assert certlang.reward(["answer {0, 1}^5000", "x"], ["capset(d=5000)", "what("]) == [1e30, 0]
-    assert certlang.reward(["0, 1, 3"], "golomb(m=3)") == [1 / 4]

@@ -1,0 +1,1 @@
+"""The tools that `certlang mcp` offers an agent, and their server."""

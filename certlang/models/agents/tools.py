@@ -1,0 +1,90 @@
+"""What an agent may ask. Each method is a tool, and its docstring is what the agent is told.
+
+They take text and give plain data. None reads a file, or takes the name of one.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from certlang.calculator import calculate
+from certlang.interpreter.builtins.catalogue import describe
+from certlang.models import card as cards
+from certlang.models.catalogue import family_rows
+from certlang.models.grading import feedback, grade_in_full
+from certlang.models.terms import Terms
+from certlang.problems.verdict import Verdict
+from certlang.request import find_problem
+from certlang.runtime.budget import Budget
+from certlang.runtime.errors import Malformed
+from certlang.values.text import cut
+
+NAMES = ("list_problems", "statement", "card", "explain", "evaluate", "check")
+_LONGEST_VALUE = 20_000
+
+
+@dataclass(frozen=True)
+class Tools:
+    terms: Terms
+    memory: int
+
+    def _budget(self) -> Budget:
+        return Budget(self.terms.seconds, self.memory)
+
+    def list_problems(self, pattern: str = "", tag: str = "") -> dict[str, Any]:
+        """List the families of problems, with their parameters.
+
+        `pattern` is a regular expression for their names, and `tag` is one such as "geometry".
+        """
+        rows = family_rows(pattern, [tag] if tag else [], None)
+        return {"families": [{key: row[key] for key in ("id", "params", "tags")} for row in rows]}
+
+    def statement(self, problem: str) -> dict[str, Any]:
+        """State a problem such as "capset(d=8)" or "sidon(n=100)", and the type of its answer."""
+        with self._budget():
+            found = find_problem(problem)
+            return {
+                "problem": found.in_full(),
+                "statement": found.statement(),
+                "answer": found.answer_type.describe_certified(),
+                "sense": found.sense,
+            }
+
+    def card(self, problem: str = "") -> str:
+        """Describe the language of certificates, with the forms that help on a problem if one is
+        named. Read this before writing a certificate."""
+        with self._budget():
+            if problem:
+                return cards.card(find_problem(problem), self.terms)
+            return cards.core(self.terms.seconds)
+
+    def explain(self, name: str) -> str:
+        """Describe one function of the language, such as "orbit" or "GF", with examples."""
+        if (entry := describe(name)) is None:
+            raise Malformed("unknown-name", f"the language has nothing called `{cut(name)}`")
+        examples = (f"{expression}  #=> {value}" for expression, value in entry.examples)
+        return "\n".join([entry.signature, entry.meaning, *examples])
+
+    def evaluate(self, expression: str, problem: str = "") -> str:
+        """Give the exact value of an expression, such as "F = GF(9); [int(x^2) for x in F]".
+
+        With a problem, its parameters are names.
+        """
+        with self._budget():
+            return cut(calculate(expression, problem or None), _LONGEST_VALUE)
+
+    def check(self, problem: str, answer: str) -> dict[str, Any]:
+        """Judge an answer exactly: a certificate, a JSON list or a \\boxed{...}.
+
+        The status is valid, invalid (with a witness), malformed, or undecided (over the budget).
+        """
+        graded = grade_in_full(answer, problem, self.terms, None, self.memory)
+        used = {"used_greedy": graded.used_greedy, "used_prelude": graded.used_prelude}
+        return reported(graded.verdict) | used
+
+
+def reported(verdict: Verdict) -> dict[str, Any]:
+    """The keys of `check --json`, but for the one that holds a path of this machine."""
+    report = {key: value for key, value in verdict.to_json().items() if key != "family"}
+    return {"summary": feedback(verdict), **report}

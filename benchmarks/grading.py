@@ -1,4 +1,4 @@
-"""Small replies graded a second: in Python, through `reward`, and by `certlang grade` on 1, 2, all cores.
+"""Small replies graded a second: in Python, by `reward`, and by `certlang grade` on all cores.
 
     python benchmarks/grading.py [--replies 30000]
 

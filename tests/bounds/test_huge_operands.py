@@ -10,7 +10,7 @@ from certlang.interpreter import builtins
 
 
 def test_every_built_in_is_given_huge_operands():
-    assert [name for name in builtins.names() if not any(huge_operands.calls_of(name))] == ["pi"]
+    assert [name for name in builtins.names() if not any(huge_operands.calls_of(name))] == []
 
 
 @pytest.mark.parametrize("name", huge_operands.BINDINGS)

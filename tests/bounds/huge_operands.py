@@ -7,6 +7,7 @@ Each is repeated until a tiny budget is spent, in a worker whose caps lie far ab
 
 import re
 import sys
+import tracemalloc
 from contextlib import closing
 from itertools import combinations
 
@@ -17,7 +18,7 @@ from certlang.runtime.caps import Caps, same_caps
 from certlang.runtime.jit import compiler
 from certlang.runtime.pool import Job, Lost, Pool
 
-SECONDS, MEMORY = 0.008, 1 << 25
+SECONDS, MEMORY, LITTLE_MEMORY = 0.008, 1 << 25, 1 << 21
 CAPS = Caps(0.8, 200 << 20)
 BINDINGS = {
     "BIG": "(1 << 2 * 10^6) // 7",
@@ -105,14 +106,30 @@ def certificate(expression):
 def run(expression):
     """None, or what went wrong other than the passing of a cap."""
     compiler.short_lived = True
+    names = set(re.findall("[A-Z]{3,}", expression))
     try:
         with same_caps():
-            verdict = certlang.check(
-                certificate(expression), "lineq(a=1, b=1, n=10)", SECONDS, memory=MEMORY
-            )
+            if not names or names - {"BIG", "TINY", "FAR"}:
+                check(expression, MEMORY)
+            # The first time, imports may be what takes the memory.
+            elif all(peak_of(expression) > 3 * LITTLE_MEMORY for _ in range(2)):
+                return "its results escape the count of memory"
     except Exception as error:
         return repr(error)[:200]
-    return "clock" if verdict.code == "clock" else None
+    return None
+
+
+def check(expression, memory):
+    certlang.check(certificate(expression), "lineq(a=1, b=1, n=10)", SECONDS, memory=memory)
+
+
+def peak_of(expression):
+    tracemalloc.start()
+    try:
+        check(expression, LITTLE_MEMORY)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def faults(chosen):

@@ -15,7 +15,7 @@ from certlang.exam.verify import parameter_names
 _RANGES: dict[str, list[tuple[int, int, int, int] | list[int]]] = {
     "capset": [(2, 7, 19, 61)],
     "apfree_q": [[5, 7, 11, 13], (2, 4, 10, 25)],
-    "corners": [(6, 30, 100, 260)],
+    "corners": [(6, 25, 60, 110)],
     "lineq": [[1, 2, 3, 4], [1, 2, 3, 4, 5, 6, 7], (20, 200, 1500, 6000)],
     "schur": [(2, 5, 10, 17)],
     "heilbronn": [(5, 12, 25, 61)],
@@ -28,7 +28,7 @@ _RANGES: dict[str, list[tuple[int, int, int, int] | list[int]]] = {
     "matmul": [(2, 4, 6, 9)] * 3,
     "labs": [(8, 60, 200, 500)],
     "shannon": [[5, 7, 9, 11, 13], (2, 5, 16, 61)],
-    "trifference": [(4, 20, 60, 160), [1, 1, 2, 3]],
+    "trifference": [(4, 20, 50, 110), [1, 1, 2, 3]],
 }
 FAMILIES = tuple(_RANGES)
 

@@ -72,7 +72,12 @@ def _verdict(*arguments: Any) -> Verdict:
 
 
 def grade_in_full(
-    reply: Any, problem: str | Family, terms: Terms, style: str | None, memory: int
+    reply: Any,
+    problem: str | Family,
+    terms: Terms,
+    style: str | None,
+    memory: int,
+    tolerant: bool = True,
 ) -> Graded:
     found = claim = borrowed = None
 
@@ -82,7 +87,7 @@ def grade_in_full(
         borrowed = Borrowed(terms, family)
         try:
             found = last_answer(reply, style, family)
-            claim = claim_of(found, family, borrowed)
+            claim = claim_of(found, family, borrowed, tolerant)
         except Stop as stop:
             stop.problem = str(family)
             raise

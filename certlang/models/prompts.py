@@ -31,7 +31,7 @@ class Prompt(NamedTuple):
 def prompt_for(problem: Family, style: str, terms: Terms = USUAL_TERMS) -> Prompt:
     """`style` is "certificate", "json" or "boxed". No prompt shows a reference or a record."""
     with Budget():
-        instance = instance_of(problem) if problem.name in BUILT_IN else None
+        instance = instance_of(problem)
         if style == "json" and instance is not None:
             whole = exam.json_prompt(instance.family, instance.params)
             title, task, instructions = whole.split("\n\n", 2)

@@ -9,7 +9,7 @@ from typing import Any
 
 from certlang.exam.scoring import infrastructure_failure
 from certlang.exam.suite import instance_of, instances
-from certlang.families import BUILT_IN, make_problem
+from certlang.families import make_problem
 from certlang.models.cases import Case, named_case
 from certlang.models.replies.locate import STYLES
 from certlang.models.replies.messages import purpose
@@ -42,7 +42,7 @@ def _case(name: str, params: str | None) -> Case:
     else:
         with Budget():
             problem = make_problem(name, json.loads(params, parse_float=signed_value))
-    instance = instance_of(problem) if problem.name in BUILT_IN else None
+    instance = instance_of(problem)
     return Case(instance.call_id, problem) if instance else Case.of(problem)
 
 

@@ -48,8 +48,6 @@ class Budget:
         "_token",
         "_used",
         "checkpoint",
-        "depth",
-        "frames",
         "held",
         "limit",
         "memory",
@@ -78,10 +76,7 @@ class Budget:
         self.most_clock = _most_clock(seconds)
         self._used = 0.0
         self._readings: dict[int, float] = {}  # deep calls move a check to threads of its own
-        # The evaluator's state for one check: its call depth, stack use and memory ledger.
-        self.depth = 0
-        self.frames = 0
-        self.scratch: Any = None
+        self.scratch: Any = None  # what a higher layer keeps for the length of the check
         self.paid: dict[Any, Any] = {}  # results cached across checks that this one has paid for
 
     def __enter__(self) -> Budget:

@@ -47,6 +47,10 @@ def test_an_agent_solves_a_problem(tmp_path):
             assert (await check("answer {1, 2, 5, 7}"))["objective"] == "4"
             assert (await check("[1, 2, 3]"))["witness"]
             assert (await check("answer greedy(1..n)"))["code"] == "not-offered"
+            circles = {"problem": "circles_square(n=1)", "answer": "[[0.5, 0.5, 0.5000000000001]]"}
+            assert (await ask("check", **circles))["status"] == "invalid"
+            mended = await ask("repair", **circles)
+            assert (await check(mended["answer"], circles["problem"]))["status"] == "valid"
             assert (await check(str(secret)))["status"] == "malformed"
 
     asyncio.run(asyncio.wait_for(talk(), 200))

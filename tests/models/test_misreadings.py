@@ -116,8 +116,6 @@ def test_message_objects_and_content_blocks(reply):
 
 def test_the_faults_that_were_reported(shared):
     for case in map(json.loads, (shared / "faults/replies.jsonl").read_text().splitlines()):
-        if case["id"].startswith("python-"):
-            continue
         verdict = certlang.grade(case["reply"], case["problem"])
         assert verdict.status in case["status"], case["id"]
         assert not verdict.valid or number_text(verdict.objective) == case["objective"], case["id"]

@@ -78,7 +78,9 @@ def test_the_loader_and_the_manager_of_verl(row):
     from verl.workers.reward_manager.naive import NaiveRewardManager
 
     tokenizer = SimpleNamespace(decode=lambda *_, **__: row["reference_certificate"])
-    manager = NaiveRewardManager(tokenizer, 0, load_extern_object("pkg://certlang", "compute_score"))
+    manager = NaiveRewardManager(
+        tokenizer, 0, load_extern_object("pkg://certlang", "compute_score")
+    )
     ones = torch.ones(1, 2, dtype=torch.long)
     tensors = {"prompts": ones[:, :1], "responses": ones[:, :1], "attention_mask": ones}
     columns = {key: [value] for key, value in in_format(row, "verl").items() if key != "prompt"}

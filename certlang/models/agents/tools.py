@@ -13,14 +13,18 @@ from certlang.interpreter.builtins.catalogue import describe
 from certlang.models import card as cards
 from certlang.models.catalogue import family_rows
 from certlang.models.grading import feedback, grade_in_full
-from certlang.models.terms import Terms
+from certlang.models.replies.choosing import last_answer
+from certlang.models.replies.values import claim_of
+from certlang.models.terms import Borrowed, Terms
+from certlang.problems.family import Claim
 from certlang.problems.verdict import Verdict
+from certlang.repairs.search import repaired
 from certlang.request import find_problem
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed
 from certlang.values.text import cut
 
-NAMES = ("list_problems", "statement", "card", "explain", "evaluate", "check")
+NAMES = ("list_problems", "statement", "card", "explain", "evaluate", "check", "repair")
 _LONGEST_VALUE = 20_000
 
 
@@ -79,9 +83,23 @@ class Tools:
 
         The status is valid, invalid (with a witness), malformed, or undecided (over the budget).
         """
-        graded = grade_in_full(answer, problem, self.terms, None, self.memory)
+        graded = grade_in_full(answer, problem, self.terms, None, self.memory, tolerant=False)
         used = {"used_greedy": graded.used_greedy, "used_prelude": graded.used_prelude}
         return reported(graded.verdict) | used
+
+    def repair(self, problem: str, answer: str, within: str = "1e-9") -> dict[str, Any]:
+        """Turn an answer that fails only by rounding into a nearby one that is exactly valid.
+
+        No number moves by more than `within`. It gives the new answer, its verdict and the loss.
+        """
+
+        def read() -> Claim:
+            family = find_problem(problem)
+            found = last_answer(answer, None, family)
+            return claim_of(found, family, Borrowed(self.terms, family), tolerant=False)
+
+        mended = repaired(read, within, self._budget())
+        return {"answer": mended.text, **mended.to_json(), **reported(mended.verdict)}
 
 
 def reported(verdict: Verdict) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from certlang.exam.verify import compact_claim, unwrapped
 from certlang.families import BUILT_IN, make_problem
+from certlang.families.answers import objects
 from certlang.formats.nested import load_json
 from certlang.models.replies.locate import Found
 from certlang.models.replies.shapes import shape_of
@@ -18,10 +19,13 @@ from certlang.runtime.errors import Malformed
 from certlang.syntax.literals import signed_value
 from certlang.values.types import Value
 
-_EXACT_COORDINATES = ("heilbronn", "heilbronn_shape", "kissing", "kissing_theta", "matmul")
+_OF_EXACT_NUMBERS = (objects.PlanePoints, objects.Vectors, objects.Scheme)
 
 
-def claim_of(found: Found, problem: Family, borrows: Callable[[str], None] | None = None) -> Claim:
+def claim_of(
+    found: Found, problem: Family, borrows: Callable[[str], None], tolerant: bool
+) -> Claim:
+    """If `tolerant`, rounded decimals may pass where MathConstruct lets them."""
     if found.is_cut_off:
         opening = "box" if found.style == "boxed" else "JSON"
         message = f"the reply ends before its last {opening} is closed; give a shorter answer"
@@ -35,7 +39,7 @@ def claim_of(found: Found, problem: Family, borrows: Callable[[str], None] | Non
     if problem.name not in BUILT_IN:
         from certlang.families.declared.family import Written
 
-        return Claim(problem, Written(value, tolerant=True))
+        return Claim(problem, Written(value, tolerant=tolerant))
     return compact_claim(problem, value) if isinstance(value, dict) else Claim(problem, value)
 
 
@@ -47,7 +51,8 @@ def _exact(text: str) -> Value:
 
 def _rounded(text: str) -> Value:
     """A declared family may allow for rounding, so it must see that there were decimals."""
-    return Decimal(text) if "." in text and len(text) < 1000 and "e" not in text else _exact(text)
+    is_plain = "." in text and len(text) < 1000 and "e" not in text.lower()
+    return Decimal(text) if is_plain else _exact(text)
 
 
 def _boxed(text: str, problem: Family) -> Value:
@@ -68,7 +73,8 @@ def _json(text: str, problem: Family) -> Value:
         raise Malformed("no-answer", "the answer is null")
     if ("true" in text or "false" in text) and not isinstance(value, dict):
         _refuse_truths(value, problem)
-    if problem.name in _EXACT_COORDINATES and isinstance(value, list) and text.count('"') > 2:
+    has_strings = isinstance(value, list) and text.count('"') > 2
+    if has_strings and isinstance(problem.answer_type, _OF_EXACT_NUMBERS):
         return [_with_numbers(row) if isinstance(row, list) else row for row in value]
     return value
 

@@ -26,11 +26,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_output_option(parser)
     parser.add_argument("--format", choices=FORMATS, default="text", help="the layout of a row")
     parser.add_argument("--model-inputs-only", action="store_true", help="leave out references")
-    parser.add_argument(
-        "--exam-types",
-        action="store_true",
-        help="write params, reference and anchor as the exam does, which `datasets` cannot load",
-    )
     parser.add_argument("--track", choices=TRACKS, default=TRACKS[0])
     add_prompt_options(parser)
     many: dict[str, Any] = {"action": "append", "default": []}
@@ -59,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         rows = [case(instance) for instance in instances().values()]
     if args.model_inputs_only:
         rows = [_model_inputs(each, args.track) for each in rows]
-    rows = [in_format(row, args.format) for row in (rows if args.exam_types else loadable(rows))]
+    rows = [in_format(row, args.format) for row in loadable(rows)]
     write_chunks(
         (json.dumps(row, ensure_ascii=False).encode() + b"\n" for row in rows), args.output
     )
@@ -78,7 +73,6 @@ def _refuse_idle_options(args: argparse.Namespace) -> None:
         (("pattern", "tag"), bool(suites), "a --suite"),
         (("tag",), suites != {"exam"}, "a --suite of family files, since the exam has no tags"),
         (("families",), bool(args.problem or suites & {"user", "train"}), "--suite user or train"),
-        (("exam_types",), not is_training, "a suite other than train"),
     ]
     for names, applies, what in needs:
         for name in names:

@@ -14,7 +14,7 @@ from certlang.values.text import jsonable
 
 SOLUTION_LEAD = "Here is a right answer. Reply with it as it stands."
 FORMATS = ("text", "chat", "verl", "verifiers")
-_AS_JSON_TEXT = ("params", "reference", "anchor")  # whose types differ from problem to problem
+_NUMBERS = ("reference", "anchor")
 _ROWS_THAT_SET_TYPES = 100
 
 Row = dict[str, Any]
@@ -43,16 +43,31 @@ def loadable(rows: list[Row]) -> list[Row]:
     They take a column's type from the start of a file, so a row that is the first to give a column
     a value is moved there.
     """
+    keeps_params = all("call_id" in row for row in rows)  # the exam's own are all of one type
+    rows = [_typed(row, keeps_params) for row in rows]
     keys = list(dict.fromkeys(key for row in rows for key in row))
-    filled = [{key: _typed(key, row.get(key)) for key in keys} for row in rows]
+    filled = [{key: row.get(key) for key in keys} for row in rows]
     firsts = {next((i for i, row in enumerate(filled) if row[k] is not None), 0) for k in keys}
     late = {index for index in firsts if index >= _ROWS_THAT_SET_TYPES}
     return [filled[i] for i in sorted(range(len(filled)), key=lambda index: index not in late)]
 
 
-def _typed(key: str, value: Any) -> Any:
-    is_plain = key not in _AS_JSON_TEXT or value is None or isinstance(value, str)
-    return value if is_plain else json.dumps(value, ensure_ascii=False)
+def _typed(row: Row, keeps_params: bool) -> Row:
+    """A number becomes a float, which a column can hold, with its exact text beside it."""
+    row = dict(row)
+    if "params" in row and not keeps_params:
+        row["params"] = json.dumps(row["params"], ensure_ascii=False)
+    for key in filter(row.__contains__, _NUMBERS):
+        row.setdefault(f"{key}_exact", None if row[key] is None else str(row[key]))
+        row[key] = as_float(row[key])
+    return row
+
+
+def as_float(number: Any) -> float | None:
+    try:
+        return None if number is None else float(number)
+    except OverflowError:
+        return None
 
 
 def in_format(row: Row, name: str) -> Row:

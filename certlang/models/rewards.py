@@ -28,7 +28,7 @@ from certlang.values.text import cut
 
 STATUSES = ("valid", "invalid", "malformed", "undecided", "error")
 _LOG = logging.getLogger("certlang")
-_READ_COLUMNS = (*COLUMNS, "style", "reference", "reference_source", "prompts")
+_READ_COLUMNS = (*COLUMNS, "style", "reference_exact", "reference_source", "prompts")
 
 
 class Judgement(NamedTuple):
@@ -128,7 +128,7 @@ class Reward:
             reply = NotImplemented
         style = self.style or (row["style"] if row.get("style") in STYLES else None)
         is_constructed = row.get("reference_source") == "construct"
-        reference = row.get("reference") if is_constructed else None
+        reference = row.get("reference_exact") if is_constructed else None
         return _Task(reply, _known(row["problem"], families), style, terms, self.memory, reference)
 
     def _rewarded(self, result: tuple[Judgement, str | None] | Lost, task: _Task) -> Judgement:

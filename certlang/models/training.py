@@ -23,7 +23,7 @@ from certlang.families.declared.selection import matcher, select
 from certlang.isolation import job_of
 from certlang.models.card import example_for
 from certlang.models.cases import TEST_VARIATIONS, named_case
-from certlang.models.dataset import dataset_row, loadable
+from certlang.models.dataset import as_float, dataset_row, loadable
 from certlang.models.replies.locate import STYLES
 from certlang.models.scoring import published_reference
 from certlang.models.terms import Terms
@@ -205,12 +205,13 @@ def _row(
         row = dataset_row(case, style, with_solution, terms)
         del row["variation"]
         with Budget():
-            reference = None if value is None else number_text(value)
+            near, exact = as_float(value), None if value is None else number_text(value)
         return row | {
             "suite": "exam" if name in practice.FAMILIES else declared.suite_of(name),
             "difficulty": DIFFICULTIES[level],
             "sense": case.problem.sense,
-            "reference": reference,
+            "reference": near,
+            "reference_exact": exact,
             "reference_source": source,
             "reference_certificate": certificate,
         }

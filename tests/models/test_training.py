@@ -5,6 +5,7 @@ import json
 import pytest
 
 import certlang
+from certlang.exam.suite import instances
 from certlang.models.cases import choose
 from certlang.models.dataset import loadable
 from certlang.request import find_problem
@@ -94,12 +95,10 @@ def test_a_flag_that_does_not_apply_is_refused(cli, argv):
     assert (status, output) == (2, "") and "--" in errors
 
 
-def test_the_exams_own_types_can_be_had(cli):
-    for typed, own in zip(exported(cli), exported(cli, "--exam-types"), strict=True):
-        assert (
-            typed | {key: json.loads(typed[key]) for key in ("params", "reference", "anchor")}
-            == own
-        )
+def test_the_exams_export_keeps_its_numbers(cli):
+    for row, instance in zip(exported(cli), instances().values(), strict=True):
+        assert json.loads(row["reference_exact"]) == instance.reference
+        assert (row["reference"], row["params"]) == (float(instance.reference), instance.params)
 
 
 def test_a_column_gets_its_type_near_the_start():
@@ -128,7 +127,12 @@ def test_an_export_loads_in_datasets(cli, tmp_path, argv):
     path = tmp_path / "rows.jsonl"
     assert cli("export", "--output", path, *argv.split())[0] == 0
     loaded = datasets.Dataset.from_json(str(path), cache_dir=str(tmp_path / "cache"))
-    assert loaded.to_list() == list(map(json.loads, path.read_text("utf-8").splitlines()))
+    for row, line in zip(loaded, path.read_text("utf-8").splitlines(), strict=True):
+        for key, value in json.loads(line).items():
+            if isinstance(value, dict):  # which may be loaded with the keys of the other rows
+                assert row[key].keys() >= value.keys()
+            else:
+                assert row[key] == (pytest.approx(value) if isinstance(value, float) else value)
 
 
 @pytest.mark.slow

@@ -36,10 +36,11 @@ from certlang.values.packed import (
 )
 from certlang.values.types import Array, Dict, Irrational, List, Stream, Value, Vec, is_element
 from certlang.vectorize import estimates, exact, reals
-from certlang.vectorize.collecting import Rows, collect, each_once
+from certlang.vectorize.collecting import Rows, collect
 from certlang.vectorize.columns import filled, in_field, lifted, operate
 from certlang.vectorize.loops import Batch, each_row, parts_of, values_of
 from certlang.vectorize.nested_loops import EACH, plan_for_each
+from certlang.vectorize.numbering import sorted_keys
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.tables import PackedReals, Table
 from certlang.vectorize.tabulating import recalled, table_of
@@ -51,6 +52,7 @@ from certlang.vectorize.wide import (
     Column,
     Selection,
     Words,
+    column_of,
     row_values,
     selected,
 )
@@ -113,9 +115,8 @@ def _irrational_total(parts: Sequence[Reals]) -> Value:
     samples = (parts[0].exactly(np.array([row])).values()[0] for row in (0, parts[0].rows - 1))
     if not any(isinstance(sample, Irrational) for sample in samples):
         return exactly()
-    low, high = estimates.bounds(
-        reduce(estimates.add, (estimates.total(p.estimate) for p in parts))
-    )
+    total = reduce(estimates.add, (estimates.total(reals.sharpened(part)) for part in parts))
+    low, high = estimates.bounds(total)
     return deferred(float(low[0]), float(high[0]), exactly)
 
 
@@ -243,6 +244,8 @@ def distinct(plain: Definition, items: Value, /) -> Value:
     """Repeats are looked for whenever the rows have grown fourfold, so an early one ends it."""
     if isinstance(items, range) or getattr(items, "is_set", False):
         return True
+    if isinstance(items, PackedMembers):
+        return _all_differ(plain, items)
     parts, rows, tested = parts_of(_generated(items), whole=False), Rows(), 0
     for part in parts:
         if not rows.add(part):
@@ -255,10 +258,13 @@ def distinct(plain: Definition, items: Value, /) -> Value:
 
 def _all_differ(plain: Definition, members: PackedMembers) -> bool:
     if isinstance(members, PackedRows):
-        return len(each_once(members.stored)) == len(members)
+        with suppress(Replay):
+            columns = list(map(column_of, members.stored.T[:64]))
+            if len(columns) < 64:
+                return len(sorted_keys(columns, distinct=True)[1]) == len(members)
     if (keys := _in_order(members)[1]) is None:
         return plain(members.unpacked())
-    return len(each_once(keys[:, None])) == len(members)
+    return len(np.unique(keys)) == len(members)
 
 
 def _in_order(items: Value) -> tuple[Value, Array | None]:

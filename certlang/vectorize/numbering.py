@@ -10,6 +10,7 @@ import numpy as np
 from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge
 from certlang.values.packed import LARGEST
+from certlang.values.types import Array
 from certlang.vectorize.bounds import Bounds
 from certlang.vectorize.columns import numbers, operate
 from certlang.vectorize.wide import CALL_STEPS, WHAT, Column, dtype_for
@@ -49,6 +50,8 @@ class Numbering:
 
 def mixed_digits(places: Column, bases: Sequence[int]) -> list[Column]:
     """The digits of numbers below the product of the bases, most significant first."""
+    if len(bases) == 1:
+        return [Column(places.data, places.rows, int, 0, bases[0] - 1)]
     digits, rest = [], places.data
     charge(len(bases) * (CALL_STEPS + 2 * places.rows), WHAT)
     rest = rest.astype(dtype_for(0, max(places.high, *bases)), copy=False)
@@ -64,14 +67,20 @@ def mixed_digits(places: Column, bases: Sequence[int]) -> list[Column]:
 
 def sorted_rows(columns: Sequence[Column], distinct: bool) -> list[Column]:
     """The same rows as integers, in order; with `distinct`, each only once."""
+    numbering, keys = sorted_keys(columns, distinct)
+    return numbering.columns(Column(keys, len(keys), int, 0, numbering.count - 1))
+
+
+def sorted_keys(columns: Sequence[Column], distinct: bool) -> tuple[Numbering, Array]:
     numbering = Numbering.covering(columns)
     charge(4 * CALL_STEPS + 15 * columns[0].rows, WHAT)
     keys = numbering.keys(columns).data
     if distinct and numbering.count < 4 * len(keys):
         is_found = np.zeros(numbering.count, bool)
-        is_found[keys] = True
-        keys = np.flatnonzero(is_found)
-    else:  # NumPy sorts 16-bit integers quickly only on the newest processors
-        keys = np.sort(keys.astype(dtype_for(-1 << 15, numbering.count), copy=False))
-        keys = keys.compress(np.concatenate(([True], keys[1:] != keys[:-1]))) if distinct else keys
-    return numbering.columns(Column(keys, len(keys), int, 0, numbering.count - 1))
+        is_found[keys.astype(np.intp, copy=False)] = True
+        return numbering, np.flatnonzero(is_found)
+    # NumPy sorts 16-bit integers quickly only on the newest processors.
+    keys = np.sort(keys.astype(dtype_for(-1 << 15, numbering.count), copy=False))
+    if distinct and (is_repeat := keys[1:] == keys[:-1]).any():
+        keys = keys.compress(np.concatenate(([True], ~is_repeat)))
+    return numbering, keys

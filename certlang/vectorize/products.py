@@ -7,8 +7,9 @@ entries of such a product when the vectors are members of tables.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def _kept(table: Table, key: Any, entries: int, make: Callable[[], Array]) -> Ar
     if key not in table.derived:
         charge(3 * CALL_STEPS + 3 * entries, WHAT)
         reserve(16 * entries, WHAT)
-        if len(table.derived) > 4:
+        if len(table.derived) > 8:
             table.derived.clear()
         table.derived[key] = make()
     return table.derived[key]
@@ -61,25 +62,57 @@ def _product(left: Array, right: Array) -> Array:
     return left @ right.T
 
 
-def _row_products(left: Array, i: Column, right: Array, j: Column, bound: int) -> Column:
+def _row_products(
+    table: Table, left: Array, i: Column, right: Array, j: Column, bound: int
+) -> Column:
     """Row i of one times row j of the other, for each row of the columns."""
     for places in (i, j):
         places.tighten()
-    across = j.high + 1 - j.low
-    if (i.high + 1 - i.low) * across <= _MOST_WASTE * i.rows:
-        block = _product(left[i.low : i.high + 1], right[j.low : j.high + 1])
-        places = i.indices * across
-        places += j.indices
-        places -= i.low * across + j.low
-        found = block.reshape(-1).take(places)
-    else:
+    block = table.derived.get("block")
+    if not (block and block.left is left and block.right is right and block.holds(i, j)):
+        block = table.derived["block"] = _block(left, i, right, j)
+    if block is None:
         charge(i.rows * (10 + left.shape[1]), WHAT)
         step = max(_SLAB // left.shape[1], 1)
         slabs = (slice(start, start + step) for start in range(0, i.rows, step))
         found = np.concatenate([np.vecdot(left[i.indices[s]], right[j.indices[s]]) for s in slabs])
-    return Column(
-        found.astype(np.int32 if bound < 1 << 31 else np.int64), i.rows, int, -bound, bound
-    )
+    else:
+        charge(3 * CALL_STEPS + 3 * i.rows, WHAT)
+        across = len(block.others)
+        offsets = i.data.astype(np.intp)
+        offsets *= across
+        offsets += j.data
+        offsets -= block.rows.start * across + block.others.start
+        found = block.entries.reshape(-1).take(offsets)
+    dtype = np.int32 if bound < 1 << 31 else np.int64
+    return Column(found.astype(dtype), i.rows, int, -bound, bound)
+
+
+class _Block(NamedTuple):
+    """Some rows of one matrix times some of another."""
+
+    left: Array
+    right: Array
+    rows: range
+    others: range
+    entries: Array
+
+    def holds(self, i: Column, j: Column) -> bool:
+        ends = (i.low, self.rows), (i.high, self.rows), (j.low, self.others), (j.high, self.others)
+        return all(end in places for end, places in ends)
+
+
+def _block(left: Array, i: Column, right: Array, j: Column) -> _Block | None:
+    """BLAS is quick only on large blocks, so this reaches on to the rows of later chunks."""
+    rows, others = range(i.low, i.high + 1), range(j.low, j.high + 1)
+    if len(rows) * len(others) > _MOST_WASTE * i.rows:
+        return None
+    if len(left) * len(right) <= min(_SLAB, _MOST_WASTE * i.rows):
+        return _Block(left, right, range(len(left)), range(len(right)), _product(left, right))
+    ahead = min(_SLAB // len(others), left.shape[1] // 4)
+    rows = range(i.low, min(i.low + max(len(rows), ahead), len(left)))
+    entries = _product(left[rows.start : rows.stop], right[j.low : j.high + 1])
+    return _Block(left, right, rows, others, entries)
 
 
 def _long_member(value: Value) -> tuple[Table, Column, Layout]:
@@ -100,7 +133,7 @@ def dot(u: Value, v: Value) -> Column:
         raise Replay
     bound = len(u) * max(magnitude(left.flat), 1) * max(magnitude(right.flat), 1)  # type: ignore[arg-type]
     dtype = _float_type(bound)
-    return _row_products(_floats(left, dtype), i, _floats(right, dtype), j, bound)
+    return _row_products(left, _floats(left, dtype), i, _floats(right, dtype), j, bound)
 
 
 def sum_over_zip(loop: Value) -> Column:
@@ -123,7 +156,11 @@ def sum_over_zip(loop: Value) -> Column:
         raise Replay
     (left, i, sort), (right, j, other) = map(_long_member, vectors)
     letters, others = _alphabet(left), _alphabet(right)
-    terms = _terms(loop, (sort, letters), (other, others))
+    known = left.derived.get("terms")
+    given = [loop.plan, right.flat, sort, other, *loop.frame]
+    if known is None or not all(map(operator.is_, known[0], given)):
+        known = left.derived["terms"] = given, _terms(loop, (sort, letters), (other, others))
+    terms = known[1]
     largest = int(np.abs(terms).max()) * left.stride
     dtype, entries = _float_type(3 * largest), len(letters) * max(left.flat.rows, right.flat.rows)
 
@@ -139,8 +176,8 @@ def sum_over_zip(loop: Value) -> Column:
         return np.hstack([*parts, first.sum(axis=1, keepdims=True)])
 
     made = _kept(left, ("letters", dtype), entries, of_left)
-    key = "terms", dtype, terms.tobytes()
-    return _row_products(made, i, _kept(right, key, entries, of_right), j, largest)
+    key = "by letter", dtype, terms.tobytes()
+    return _row_products(left, made, i, _kept(right, key, entries, of_right), j, largest)
 
 
 def _alphabet(table: Table) -> Array:

@@ -37,6 +37,7 @@ from certlang.vectorize.wide import (
 _DEEPEST = 80  # of a formula, which is evaluated by recursion
 _MOST_ENTRIES = 1 << 25  # rows times the terms of one sum
 _LARGEST_EXPONENT = 64
+_SHARP = 2e-12  # the relative radius of a sum from which its first 11 digits are known
 _ROUNDINGS = {"floor": np.floor, "ceil": np.ceil, "round": np.rint, "int": np.trunc}
 
 Known: TypeAlias = dict[Hashable, Exact]
@@ -337,6 +338,23 @@ def rounded(name: str, a: Reals) -> Column:
     if len(places):
         result[places] = exact.apply(name, a.exactly(places)).entries
     return column_of(result)
+
+
+@estimates.quietly
+def sharpened(a: Reals) -> Estimate:
+    """For a sum. Where a few rows have nearly all the error, they are worked out exactly."""
+    centre, radius = a.estimate
+    charge(3 * CALL_STEPS + 3 * a.rows, WHAT)
+    if isinstance(radius, float) or radius.sum() <= _SHARP * np.abs(centre).sum():
+        return a.estimate
+    centre, radius = centre.copy(), radius.copy()
+    for count in (4, 16, 64):
+        charge(10 * a.rows, WHAT)
+        worst = np.argpartition(radius, -min(count, a.rows))[-count:]
+        centre[worst], radius[worst] = of_values(a.exactly(worst).values()).estimate
+        if radius.sum() <= _SHARP * np.abs(centre).sum():
+            break
+    return Estimate(centre, radius)
 
 
 def extreme_places(name: str, a: Reals, is_last: bool) -> Array:

@@ -43,7 +43,7 @@ from certlang.vectorize.wide import (
 
 SEQUENCES = (tuple, Vec, List)
 LETTER: Layout = (str, (int,))
-_NARROW = 16  # a member of a table that is wider is often used whole, or in small part
+_NARROW = 8  # a member of a table that is wider is often used whole, or in small part
 
 
 class PackedReals(PackedMembers):

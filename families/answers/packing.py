@@ -49,6 +49,12 @@ def conformed(kind: Type, value: Value, reading: Reading) -> Value:
 
 
 def _packed(kind: Type, value: Value, reading: Reading) -> PackedMembers | None:
+    if (
+        isinstance(kind, SignMatrix)
+        and (words := _words(Word("+-", kind.columns), value)) is not None
+    ):
+        signs = ord(",") - words.stored  # the comma lies between + and -
+        return from_array(signs, (Vec,)) if len(words) == kind.rows else None
     if isinstance(kind, (SignMatrix, NumberedGraph)):
         return from_array(kind.matrix(value, reading), (Vec,))
     if not isinstance(kind, Items):
@@ -70,6 +76,8 @@ def _words(kind: Word, value: Value) -> PackedMembers | None:
     if words is None or kind.length not in (None, words.stored.shape[1]):
         return None
     charge(10 * words.stored.size, WHAT)
+    if words.stored.itemsize == 1 and kind.alphabet.isascii():
+        return None if words.stored.tobytes().translate(None, kind.alphabet.encode()) else words
     return words if np.isin(words.stored, code_points(kind.alphabet)).all() else None
 
 

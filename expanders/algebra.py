@@ -48,13 +48,10 @@ def unite(*collections: Value) -> Form | Set:
         _require_joinable(layouts)
     scalar = all(each.scalar for each in read)
     union: Form = Union(forms, scalar)
-    terms = base.alternatives(union)
-    if len(terms) == 1 and getattr(terms[0], "scalar", False) == scalar:
-        union = terms[0]
     others: labelled.Others = {}
     for each in read:
         labelled.add_others(others, each.others)
-    return _result(union, scalar, labelled.without_points(others, union))
+    return _result(union, scalar, labelled.without_points(others, union), read)
 
 
 def intersect(left: Value, right: Value) -> Form | Set:
@@ -78,7 +75,7 @@ def intersect(left: Value, right: Value) -> Form | Set:
         Intersection([a, b], scalar) for a in _by_width(one.points) for b in _by_width(two.points)
     ]
     others = labelled.shared_with(two.others, one) | labelled.shared_with(one.others, two)
-    return _result(_joined(parts), scalar, others)
+    return _result(_joined(parts), scalar, others, (one, two))
 
 
 def subtract(left: Value, right: Value) -> Form | Set:
@@ -95,7 +92,7 @@ def subtract(left: Value, right: Value) -> Form | Set:
     parts = [Difference(part, taken, one.scalar) for part in _by_width(one.points)]
     gone = labelled.shared_with(one.others, two)
     others = {key: member for key, member in one.others.items() if key not in gone}
-    return _result(_joined(parts), one.scalar, others)
+    return _result(_joined(parts), one.scalar, others, (one, two))
 
 
 def is_subset(left: Value, right: Value) -> bool:
@@ -117,8 +114,20 @@ def _kind_of_members(operator: str, collections: Sequence[Value]) -> Kind:
     return next((kind for kind in (Kind.GRAPH, Kind.POINTS) if kind in kinds), Kind.SET)
 
 
-def _result(points: Form, scalar: bool, others: labelled.Others) -> Form:
-    return Labelled(Members(points, scalar, others)) if others else points
+def _result(
+    points: Form, scalar: bool, others: labelled.Others, sources: Sequence[Members]
+) -> Form:
+    has_words = any(each.has_words for each in sources)
+    if others:
+        return Labelled(Members(points, scalar, others, has_words))
+    terms = base.alternatives(points)
+    if len(terms) == 1 and (getattr(terms[0], "scalar", False), terms[0].has_words) == (
+        scalar,
+        has_words,
+    ):
+        return terms[0]
+    points.has_words = has_words
+    return points
 
 
 def _by_width(form: Form) -> Sequence[Form]:

@@ -58,6 +58,11 @@ def counting_rows(radices: Sequence[int], rows: int) -> Iterator[Array]:
         yield digits
 
 
+def all_words(q: int, width: int) -> Array:
+    """Every word over 0..q-1, in order. It charges nothing, so that the result may be cached."""
+    return np.indices((q,) * width).reshape(width, q**width).T
+
+
 def each_entry(function: Callable[[Value], Value], array: Array) -> Array:
     """An object array of the function's values."""
     charge(150 * array.size, "reading points")

@@ -43,6 +43,10 @@ class Labelled(NamedTuple):
 
 def labelled(value: Value, noun: str) -> Labelled:
     """Read a collection of groups. `noun` is what a group is called, as in "an edge"."""
+    if isinstance(value, Form) and value.has_words:
+        message = f"a string beside a set of points was read as a point, but it may be {noun}"
+        hint = "write its labels as a tuple, or make each form F a plain set(F)"
+        raise Malformed("two-readings", message, hint)
     table = _integer_table(value)
     if table is not None:
         numbers, labels = renumbered(table.ravel())

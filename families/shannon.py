@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
+from certlang.expanders.layout import all_words
 from certlang.families.answers import objects
 from certlang.families.kernels.neighbours import confusable_steps, first_confusable, within_one
 from certlang.families.rules import register
@@ -85,7 +86,7 @@ class Shannon(WordFamily):
         blocked = Blocked(keys, q**width)
         steps = None
         if width * 3 ** min(width, 30) <= len(rows):
-            steps = np.indices((3,) * width).reshape(width, 3**width).T - 1
+            steps = all_words(3, width) - 1
         for index in blocked.remaining(given):
             if steps is not None:
                 charge_entries(steps.size, 2 * q)

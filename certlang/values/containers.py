@@ -133,6 +133,8 @@ def _listed_inside(value: Value) -> Value:
         value = value.listed()
     if isinstance(value, (tuple, list)):
         return type(value)(map(_listed_inside, value))
+    if isinstance(value, Dict):
+        return Dict({key: _listed_inside(part) for key, part in value.items()})
     return value
 
 
@@ -199,12 +201,14 @@ class SetOfForms(Form):
 
 
 def set_of(items: Iterable[Value]) -> Set | SetOfForms:
-    """The set that a certificate writes. If it starts with a form, `union` need not list it."""
-    source = iter(items)
-    head = list(islice(source, 1))
-    if head and isinstance(head[0], Form):
-        return SetOfForms(collected(chain(head, source)))
-    return make_set(chain(head, source))
+    """The set that a certificate writes. If it holds only forms, `union` need not list them."""
+    source, forms = iter(items), List()
+    for item in source:
+        if not isinstance(item, Form):
+            return make_set(chain(forms, [item], source))
+        hold(8, "building a set")
+        forms.append(item)
+    return SetOfForms(forms) if forms else Set()
 
 
 def make_dict(pairs: Iterable[tuple[Value, Value]]) -> Dict:

@@ -47,6 +47,7 @@ class Form(Collection):
     kind = "a form"  # in messages
     member_kind = Kind.SET
     name: str | None = None  # the first name that the certificate bound it to
+    has_words = False  # whether `|`, `&` or `-` read a string as one of its points
     _points: Points | None = None
 
     @property

@@ -80,6 +80,8 @@ class Concatenation(Expander):
         """Whether different outer words give different words."""
         words = self._words
         if isinstance(words, Span):
+            if words.few_words is not None:
+                return words.size() == len(words.few_words)
             return words.orders == [words.modulus] * len(words.rows)
         return arrays.first_repeat(words.array) is None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from math import gcd
 
 import numpy as np
@@ -22,6 +22,9 @@ from certlang.values.form import Form
 from certlang.values.points import Points, point_rows, require_characteristic
 from certlang.values.text import show
 from certlang.values.types import Array, Value, kind_of
+
+_FEW_WORDS = 27
+_factors = cache(layout.all_words)
 
 
 class Span(Expander):
@@ -46,6 +49,17 @@ class Span(Expander):
     def echelon(self) -> linear.Echelon:
         layout.charge_rows(3 * len(self.rows), self.width, "reducing a matrix")
         return linear.echelon(self.rows, self.over)
+
+    @cached_property
+    def few_words(self) -> Array | None:
+        """Each combination of a few rows modulo m, zero first: quicker than reducing them."""
+        rows, modulus = self.rows, self.modulus
+        if len(rows) > 4 or not 1 < modulus <= 27 or modulus ** len(rows) > _FEW_WORDS:
+            return None
+        if self.field and self.field.degree > 1:
+            return None
+        layout.charge_rows(_FEW_WORDS, self.width, "listing a span", 10)
+        return _factors(modulus, len(rows)) @ rows % modulus
 
     @property
     def basis(self) -> Array:
@@ -73,10 +87,15 @@ class Span(Expander):
         return layout.contents(self.rows, self.over)
 
     def measure(self) -> Shape:
+        charge(self.rows.size, "measuring a span")
+        if self.field and np.count_nonzero(self.rows):
+            return base.field_shape(self.width, self.field)
         high = max((high for _, high in self.column_ranges()), default=0)
         return Shape(self.width, 0, high, True, frozenset([self.field]))
 
     def count(self) -> int:
+        if (words := self.few_words) is not None:  # each word comes as often as 0 does
+            return len(words) // words.tolist().count([0] * self.width)
         return exact_product([(order, 1) for order in self.orders], "counting a span")
 
     def some_member(self) -> tuple[Value, ...]:

@@ -17,6 +17,7 @@ from certlang.values.text import show
 from certlang.values.types import Array, Collection, Packed, Stream, Value, is_set, kind_of, members
 
 _WHAT = "reading a colouring"
+_CLASSES = (set, frozenset, list, range, np.ndarray, Packed, Stream, Collection)
 
 
 class Colouring(NamedTuple):
@@ -45,7 +46,7 @@ def colouring_of(value: Value) -> Colouring:
         return _numbered(array)
     charge(200 * len(listed), _WHAT)
     hold(8 * len(listed), _WHAT)
-    if list in map(type, listed):  # a plain list, from JSON
+    if any(issubclass(kind, _CLASSES) for kind in set(map(type, listed))):
         message = "a colouring must hold only colours, or only classes of numbers"
         raise Malformed("wrong-type", message)
     index: dict[Value, int] = {}
@@ -57,8 +58,7 @@ def is_classes(value: Value) -> bool:
     """Whether each member is a collection other than a tuple or a string, which are labels."""
     if isinstance(value, str):
         return False
-    kinds = (set, frozenset, list, range, np.ndarray, Packed, Stream, Collection)
-    return all(isinstance(member, kinds) for member in members(value, "a list of colours"))
+    return all(isinstance(member, _CLASSES) for member in members(value, "a list of colours"))
 
 
 def _numbered(labels: Array) -> Colouring:

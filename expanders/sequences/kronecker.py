@@ -75,16 +75,12 @@ class Kronecker(Form):
 
     def __contains__(self, value: Value) -> bool:
         charge_walk(value, "searching a Kronecker product")
-        return _as_tuples(value) in iter(self)
+        return value in iter(self)
 
 
 def _has_latin_rows(squares: Squares) -> bool:
     charge(20 * squares.array.size, "reading a Kronecker product")
     return bool((np.sort(squares.array) == np.arange(squares.order)).all())
-
-
-def _as_tuples(value: Value) -> Value:
-    return tuple(map(_as_tuples, value)) if isinstance(value, (list, tuple)) else value
 
 
 def kronecker(*factors: Value) -> Kronecker:

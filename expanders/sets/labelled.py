@@ -33,6 +33,7 @@ class Members(NamedTuple):
     points: Form
     scalar: bool
     others: Others
+    has_words: bool = False  # whether a string was read as a point
 
 
 class Labelled(Form):
@@ -40,10 +41,11 @@ class Labelled(Form):
 
     def __init__(self, members: Members) -> None:
         self.members = members
+        self.has_words = members.has_words
 
     @cached_property
     def _listed(self) -> Set:
-        points, scalar, others = self.members
+        points, scalar, others, _ = self.members
         return make_set(chain(members(Union([points], scalar)), others.values()))
 
     def flattened(self) -> Form:
@@ -68,7 +70,7 @@ def read_members(collection: Value) -> Members:
     if isinstance(collection, Labelled):
         return collection.members
     if isinstance(collection, Form) and collection.member_kind is Kind.POINTS:
-        return Members(collection, getattr(collection, "scalar", False), {})
+        return Members(collection, getattr(collection, "scalar", False), {}, collection.has_words)
     if isinstance(collection, range) or is_field(collection):
         return Members(operand(collection), True, {})
     if isinstance(collection, PackedMembers) and len(collection):
@@ -105,7 +107,8 @@ def _sorted_out(collection: Value) -> Members:
     form = points_among(points)
     if not others:
         form.name = getattr(collection, "name", None)
-    return Members(form, all_numbers(points), without_points(others, form))
+    has_words = str in set(map(type, points))
+    return Members(form, all_numbers(points), without_points(others, form), has_words)
 
 
 def _is_point(member: Value) -> bool:

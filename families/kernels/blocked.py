@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from certlang.algebra.modular import charge_entries, widened
+from certlang.algebra.modular import from_digits
 from certlang.families.kernels.pairs import places_in
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.costs import power_steps
@@ -19,9 +19,7 @@ _LARGEST_TABLE = 1 << 24
 def word_keys(rows: Array, q: int) -> Array:
     """Each word as a numeral in base q."""
     charge(power_steps(rows.shape[1] * q.bit_length()) * (1 + rows.shape[1] // 2), WHAT)
-    bound = 2 * q ** rows.shape[1]
-    charge_entries(rows.size, bound)
-    return widened(rows, bound) @ q ** widened(np.arange(rows.shape[1]), bound)
+    return from_digits(rows, q)
 
 
 class Blocked:

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from certlang.expanders.layout import all_words
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.slices import map_slices
 from certlang.values.types import Array
@@ -60,17 +61,13 @@ def _stages(q: int, width: int) -> list[int]:
     return [min(most, width - done) for done in range(0, width, most)]
 
 
-def _all_words(q: int, width: int) -> Array:
-    return np.indices((q,) * width).reshape(width, q**width).T
-
-
 def _roots(q: int, exponents: Array) -> Array:
     return np.exp(2j * np.pi * np.arange(q) / q)[exponents % q]
 
 
 @lru_cache(maxsize=16)
 def _matrix(q: int, width: int) -> Array:
-    words = _all_words(q, width)
+    words = all_words(q, width)
     return _roots(q, words @ words.T)
 
 
@@ -96,7 +93,7 @@ def zero_sums(q: int, blocks: Sequence[Array]) -> int | None:
         return None
 
     # A character and its negative give conjugate terms.
-    characters = _all_words(q, outer)
+    characters = all_words(q, outer)
     negatives = (-characters % q) @ q ** np.arange(outer - 1, -1, -1)
     weights = 1 + np.sign(negatives - np.arange(len(characters)))
     characters, weights = characters[weights > 0], weights[weights > 0]

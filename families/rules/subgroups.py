@@ -97,7 +97,7 @@ def _by_cosets(span: Span) -> Array | None:
 
 
 def _short_words(span: Span, start: int, stop: int) -> Array:
-    (digits,) = layout.counting_rows([3] * (stop - start), 3 ** (stop - start))
+    digits = layout.all_words(3, stop - start)
     words = np.zeros((len(digits), span.width), span.ring.dtype)
     words[:, start:stop] = np.array([0, 1, span.modulus - 1], span.ring.dtype)[digits]
     return words

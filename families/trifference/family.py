@@ -17,7 +17,6 @@ from certlang.families.rules import register
 from certlang.families.sets import Word
 from certlang.families.trifference import triples
 from certlang.families.trifference.distance import distance_steps
-from certlang.families.trifference.few_words import FEW_WORDS, triples_through_zero
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer
 from certlang.problems.figures import Figure, Logarithm
@@ -82,8 +81,6 @@ class Trifference(WordFamily):
     def rules(self, form: Form) -> Sequence[Rule]:
         if isinstance(form, Points) and form.size() >= _MANY_WORDS:
             return (register.LISTED_COSET,)
-        if isinstance(form, Span) and form.bound() <= FEW_WORDS and self.n < 10_000:
-            return (triples_through_zero,)
         return super().rules(form)
 
     def form_rules(self, form: Form) -> Sequence[Rule]:

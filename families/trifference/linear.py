@@ -33,6 +33,14 @@ _GLANCE_STEPS = 20_000_000
 def linear_code(problem: Any, form: Span, prover: Prover) -> Proof | Refutation | None:
     if form.modulus != 3:  # hypothesis
         return None
+    if (words := form.few_words) is not None and len(words) == form.size():
+        # Any three words are a translate of 0, s and t, which differ where s and t are 1 and 2.
+        charge(30_000 + 2 * len(words) * words.size, _WHAT)
+        one_and_two = (words[1:] & 1) @ (words[1:] >> 1).T
+        # Only the pairs of a word with itself may fall short.
+        if np.count_nonzero(one_and_two + one_and_two.T < problem.m) < len(words):  # suffices
+            summary = f"rank {len(form.rows)}; all triples through 0 tested"
+            return Proof("linear code", summary, size=len(words))
     return decide_linear(form.basis, problem.m)
 
 

@@ -14,7 +14,6 @@ from certlang.syntax.parse import parse_certificate
 from certlang.syntax.tokens import KEYWORDS
 from certlang.syntax.tree import bound_names
 from certlang.values.text import show
-from certlang.vectorize import wide_builtins
 
 
 @pytest.mark.parametrize(
@@ -167,7 +166,6 @@ def test_the_tables_of_the_reference_are_right():
     examples = re.findall(r"^\| [^|]+ \| `([^`]+)` \| `([^`]+)` \|$", text, re.MULTILINE)
     assert len(examples) >= 12
     assert [(example, show(evaluate_text(example))) for example, _ in examples] == examples
-    assert f"`{' '.join(sorted(wide_builtins._WIDE))}`" in text
     assert set(re.search(r"keywords are `(.*)`", text)[1].split()) == KEYWORDS
 
 

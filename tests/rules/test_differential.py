@@ -25,7 +25,7 @@ LOW_LIMITS = {
     "families.rules.unions._FEW_TERMS": 1,
     "families.rules.unions._SMALL_LIST": 1,
     "families.rules.carries._SMALL_UNION": 1,
-    "families.trifference.family.FEW_WORDS": 1,
+    "expanders.codes.span._FEW_WORDS": 1,
     "families.trifference.family._MANY_WORDS": 3,
     "expanders.counting.cells._SMALL_PRODUCT": 1,
     "expanders.counting.cells._FEW_CUTS": 2,

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.symmetric.arrangements import *  # noqa: F403

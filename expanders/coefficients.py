@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sets.coefficients import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sequences.colouring import *  # noqa: F403

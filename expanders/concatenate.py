@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.codes.concatenate import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.integers.diagonals import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sets.difference import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sequences.gram import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sets.intersection import *  # noqa: F403

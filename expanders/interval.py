@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sets.interval import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sequences.kronecker import *  # noqa: F403

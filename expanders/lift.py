@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.graphs.lift import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.integers.numerals import *  # noqa: F403

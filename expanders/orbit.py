@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.symmetric.orbit import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.codes.paraboloid import *  # noqa: F403

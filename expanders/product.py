@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sets.product import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.codes.quadric import *  # noqa: F403

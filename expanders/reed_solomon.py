@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.codes.reed_solomon import *  # noqa: F403

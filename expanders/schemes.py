@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sequences.schemes import *  # noqa: F403

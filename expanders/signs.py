@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.symmetric.signs import *  # noqa: F403

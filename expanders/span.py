@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.codes.span import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sequences.squares import *  # noqa: F403

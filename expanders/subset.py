@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sets.subset import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sequences.template import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.sets.union import *  # noqa: F403

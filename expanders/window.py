@@ -1,3 +1,0 @@
-"""Moved."""
-
-from certlang.expanders.integers.window import *  # noqa: F403

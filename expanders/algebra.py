@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from certlang.expanders import base, layout
+from certlang.expanders import base, labelled, layout
+from certlang.expanders.labelled import Labelled, Members, read_members
 from certlang.expanders.operands import as_integer, operand
-from certlang.expanders.sets import labelled, product
+from certlang.expanders.sets import product
 from certlang.expanders.sets.difference import Difference
 from certlang.expanders.sets.intersection import Intersection
 from certlang.expanders.sets.interval import is_among
-from certlang.expanders.sets.labelled import Labelled, Members, read_members
 from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.values.columns import Fields, joint_fields, no_element, require_one_reading
@@ -51,7 +51,9 @@ def unite(*collections: Value) -> Form | Set:
     others: labelled.Others = {}
     for each in read:
         labelled.add_others(others, each.others)
-    return _result(union, scalar, labelled.without_points(others, union), read)
+    kept = labelled.without_points(others, union)
+    respelled = len(kept) < len(others) or any(each.respelled for each in read)
+    return _result(Members(union, scalar, kept, respelled))
 
 
 def intersect(left: Value, right: Value) -> Form | Set:
@@ -69,13 +71,16 @@ def intersect(left: Value, right: Value) -> Form | Set:
             if (cut := window(other, numbers)) is not None:
                 return cut
     one, two = read_members(left), read_members(right)
-    require_one_reading(_mixed_layouts([one.points, two.points], compared=True))
+    _require_comparable(one.points, two.points)
     scalar = one.scalar and two.scalar
     parts = [
         Intersection([a, b], scalar) for a in _by_width(one.points) for b in _by_width(two.points)
     ]
     others = labelled.shared_with(two.others, one) | labelled.shared_with(one.others, two)
-    return _result(_joined(parts), scalar, others, (one, two))
+    respelled = (
+        one.respelled or two.respelled or not others.keys() <= one.others.keys() & two.others.keys()
+    )
+    return _result(Members(_joined(parts), scalar, others, respelled))
 
 
 def subtract(left: Value, right: Value) -> Form | Set:
@@ -88,11 +93,12 @@ def subtract(left: Value, right: Value) -> Form | Set:
     taken = two.points
     if spelled := labelled.shared_with(two.others, Members(one.points, False, {})):
         taken = Union([taken, labelled.points_among(spelled)])
-    require_one_reading(_mixed_layouts([one.points, two.points], compared=True))
+    _require_comparable(one.points, two.points)
     parts = [Difference(part, taken, one.scalar) for part in _by_width(one.points)]
     gone = labelled.shared_with(one.others, two)
     others = {key: member for key, member in one.others.items() if key not in gone}
-    return _result(_joined(parts), one.scalar, others, (one, two))
+    respelled = one.respelled or two.respelled or bool(spelled or gone.keys() - two.others.keys())
+    return _result(Members(_joined(parts), one.scalar, others, respelled))
 
 
 def is_subset(left: Value, right: Value) -> bool:
@@ -114,19 +120,18 @@ def _kind_of_members(operator: str, collections: Sequence[Value]) -> Kind:
     return next((kind for kind in (Kind.GRAPH, Kind.POINTS) if kind in kinds), Kind.SET)
 
 
-def _result(
-    points: Form, scalar: bool, others: labelled.Others, sources: Sequence[Members]
-) -> Form:
-    has_words = any(each.has_words for each in sources)
+def _result(members: Members) -> Form:
+    """A union of one term is that term, which keeps its rules."""
+    points, scalar, others, respelled = members
     if others:
-        return Labelled(Members(points, scalar, others, has_words))
+        return Labelled(members)
     terms = base.alternatives(points)
-    if len(terms) == 1 and (getattr(terms[0], "scalar", False), terms[0].has_words) == (
+    if len(terms) == 1 and (getattr(terms[0], "scalar", False), terms[0].respelled) == (
         scalar,
-        has_words,
+        respelled,
     ):
         return terms[0]
-    points.has_words = has_words
+    points.respelled = respelled
     return points
 
 
@@ -138,13 +143,10 @@ def _joined(parts: Sequence[Form]) -> Form:
     return parts[0] if len(parts) == 1 else Union(parts)
 
 
-def _mixed_layouts(forms: Sequence[Form], compared: bool = False) -> dict[Fields, list[Form]]:
+def _mixed_layouts(forms: Sequence[Form]) -> dict[Fields, list[Form]]:
     """The forms by the fields of their columns; nothing if all coordinates have one field."""
     if len(frozenset().union(*map(base.possible_fields, forms))) <= 1:
         return {}
-    if compared:
-        for part in (part for form in forms for part in _by_width(form)):
-            base.shape(part)  # points of several lengths cannot be compared with anything
     parts = []
     for form in forms:
         try:
@@ -154,14 +156,28 @@ def _mixed_layouts(forms: Sequence[Form], compared: bool = False) -> dict[Fields
     return base.layouts(parts)
 
 
-def _require_joinable(layouts: dict[Fields, list[Form]]) -> None:
+def _require_comparable(one: Form, other: Form) -> None:
+    if len(base.possible_fields(one) | base.possible_fields(other)) > 1:
+        layouts = _mixed_layouts([one, other])
+        for part in (*_by_width(one), *_by_width(other)):
+            base.shape(part)  # which refuses points whose length depends on the problem
+        require_one_reading(layouts)
+        # Beside GF(p^k), the integer p could be the element of that number, or 0.
+        _require_joinable(layouts, least_degree=2)
+
+
+def _require_joinable(layouts: dict[Fields, list[Form]], least_degree: int = 1) -> None:
     """Refuse a union in which some column would not have one field."""
     for width in set(map(len, layouts)):
         group = [fields for fields in layouts if len(fields) == width]
         require_one_reading(group)
         joint = joint_fields(group)
         for fields in group:
-            raised = {i: field for i, field in enumerate(joint) if field and not fields[i]}
+            raised = {
+                i: field
+                for i, field in enumerate(joint)
+                if field and field.degree >= least_degree and not fields[i]
+            }
             for form in layouts[fields] if raised else ():
                 _require_elements(form, raised)
 

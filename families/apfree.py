@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.kernels.progressions import first_progression, progression_steps, scaled
-from certlang.families.rules import register
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from certlang.algebra.modular import widened
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.kernels import pairs
-from certlang.families.rules import register
 from certlang.families.sets import SetFamily, Word
 from certlang.problems.family import Rule, require_integer
 from certlang.problems.verdict import Refutation

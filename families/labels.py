@@ -11,7 +11,7 @@ from certlang.expanders.layout import renumbered
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.form import Form
+from certlang.values.form import Form, require_labels_as_written
 from certlang.values.points import Points
 from certlang.values.text import show
 from certlang.values.types import (
@@ -43,10 +43,7 @@ class Labelled(NamedTuple):
 
 def labelled(value: Value, noun: str) -> Labelled:
     """Read a collection of groups. `noun` is what a group is called, as in "an edge"."""
-    if isinstance(value, Form) and value.has_words:
-        message = f"a string beside a set of points was read as a point, but it may be {noun}"
-        hint = "write its labels as a tuple, or make each form F a plain set(F)"
-        raise Malformed("two-readings", message, hint)
+    require_labels_as_written(value)
     table = _integer_table(value)
     if table is not None:
         numbers, labels = renumbered(table.ravel())

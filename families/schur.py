@@ -10,9 +10,9 @@ import numpy as np
 
 from certlang.expanders.sequences.colouring import Colouring, colouring_of, is_classes
 from certlang.expanders.sequences.template import Template
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.kernels.sums import first_sum, sum_steps
-from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge

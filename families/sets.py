@@ -11,8 +11,8 @@ import numpy as np
 
 from certlang.expanders import base
 from certlang.expanders.sets.subset import Subset
+from certlang.families import register
 from certlang.families.greedy import greedy_groups, has_groups
-from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, Space
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
@@ -130,7 +130,7 @@ class SetFamily(Family):
         """The refutation by these members, with the terms or orbits that they come from."""
         refutation = self.refutation(points)
         if not isinstance(form, Points):
-            from certlang.families.rules.origins import add_origins
+            from certlang.families.origins import add_origins
 
             add_origins(refutation, form, points)
         return refutation

@@ -9,9 +9,9 @@ import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
 from certlang.expanders.layout import all_words
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.kernels.neighbours import confusable_steps, first_confusable, within_one
-from certlang.families.rules import register
 from certlang.families.sets import Word, rows_at
 from certlang.families.words import WordFamily
 from certlang.problems.family import Rule, require_integer

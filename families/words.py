@@ -13,8 +13,8 @@ import numpy as np
 from certlang.expanders import base
 from certlang.expanders.sets.coefficients import over_prime
 from certlang.expanders.sets.subset import Subset
+from certlang.families import register
 from certlang.families.answers.objects import Words
-from certlang.families.rules import register
 from certlang.families.sets import SetFamily, Word, rows_at
 from certlang.problems.family import Rule, Space
 from certlang.runtime.errors import Malformed

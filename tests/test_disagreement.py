@@ -5,8 +5,8 @@ import pytest
 import certlang
 from certlang.expanders.base import Shape
 from certlang.expanders.sets.product import Product
+from certlang.families import register
 from certlang.families.apfree import Capset
-from certlang.families.rules import register
 from certlang.problems.verdict import Proof
 from certlang.values.form import Disagreement
 

@@ -31,7 +31,7 @@ from certlang.values.unfolded import survey
 
 _BLOCK = 1024
 _ITEM_STEPS = 30
-_LAZY = (Packed, Stream, Form)
+_LAZY = (Packed, Stream, Collection)
 
 
 def iterate(value: Value, steps: int = _ITEM_STEPS, what: str = "iterating") -> Iterator[Value]:
@@ -127,7 +127,7 @@ def _listed_inside(value: Value) -> Value:
     charge(300, "listing a member")
     if isinstance(value, Packed):
         return value.unpacked()
-    if isinstance(value, Form):
+    if isinstance(value, Collection):
         return make_set(members(value)) if value.is_set else make_list(members(value))
     if isinstance(value, Stream):
         value = value.listed()
@@ -176,7 +176,7 @@ def make_set(items: Iterable[Value]) -> Set:
 
 
 class SetOfForms(Form):
-    """A set that has forms as members. They are listed, to tell equal ones, only when asked."""
+    """A set of forms, fields or groups. They are listed, to tell equal ones, only when asked."""
 
     kind = "a set"
 
@@ -184,8 +184,12 @@ class SetOfForms(Form):
         self.items = items  # which may repeat
 
     @cached_property
+    def _keys(self) -> Sequence[Value]:
+        return keyed(self.items, "building a set")
+
+    @cached_property
     def _members(self) -> Set:
-        return make_set(self.items)
+        return make_set(self._keys)
 
     def expand(self) -> Points:
         return Points(*point_rows(self._members))
@@ -194,7 +198,10 @@ class SetOfForms(Form):
         return len(self._members)
 
     def __iter__(self) -> Iterator[Value]:
-        return iter(self._members)
+        """A field or a group comes out as it went in, and a form as its plain value."""
+        pairs = zip(reversed(self._keys), reversed(self.items), strict=True)
+        given = {key: key if isinstance(item, Form) else item for key, item in pairs}
+        return map(given.__getitem__, self._members)
 
     def __contains__(self, value: Value) -> bool:
         return keyed((value,), "testing membership")[0] in self._members
@@ -204,7 +211,7 @@ def set_of(items: Iterable[Value]) -> Set | SetOfForms:
     """The set that a certificate writes. If it holds only forms, `union` need not list them."""
     source, forms = iter(items), List()
     for item in source:
-        if not isinstance(item, Form):
+        if not isinstance(item, Collection):
             return make_set(chain(forms, [item], source))
         hold(8, "building a set")
         forms.append(item)

@@ -47,7 +47,7 @@ class Form(Collection):
     kind = "a form"  # in messages
     member_kind = Kind.SET
     name: str | None = None  # the first name that the certificate bound it to
-    has_words = False  # whether `|`, `&` or `-` read a string as one of its points
+    respelled = False  # whether `|`, `&` or `-` took a string or a nested tuple for a point
     _points: Points | None = None
 
     @property
@@ -102,6 +102,16 @@ def require_kind(value: Value, kinds: Container[Kind], taker: str) -> None:
             "wrong-kind",
             f"{taker} cannot take {value.kind}, which is {value.member_kind.value}",
             "list(X) or set(X) gives its members as plain values",
+        )
+
+
+def require_labels_as_written(value: Value) -> None:
+    if isinstance(value, Form) and value.respelled:
+        raise Malformed(
+            "two-readings",
+            "a string or a nested tuple beside a set of points was read as a point, "
+            "but it may be an edge or a block of labels",
+            "to compare labels, make each form F a plain set(F)",
         )
 
 

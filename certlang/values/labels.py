@@ -13,7 +13,7 @@ from certlang.runtime.errors import Malformed
 from certlang.values.arrays import exact_number
 from certlang.values.containers import keyed
 from certlang.values.text import show
-from certlang.values.types import Collection, Value, Vec, kind_of, members
+from certlang.values.types import Value, Vec, kind_of, members
 
 _WHAT = "reading the labels"
 _NUMBERS = (bool, float, complex, Decimal, np.number, np.bool_)
@@ -41,7 +41,6 @@ def _key(label: Value) -> Value:
         return tuple(map(_key, parts))
     if isinstance(label, _NUMBERS):
         return exact_number(label)
-    # A set that is still described would be told from an equal one by identity.
-    if type(label).__hash__ is None or isinstance(label, (Collection, np.void)):
+    if type(label).__hash__ is None or isinstance(label, np.void):
         raise Malformed("wrong-type", f"{kind_of(label)} cannot be a label: {show(label)}")
     return label

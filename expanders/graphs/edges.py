@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
-from certlang.values.form import Form, Kind, Points
+from certlang.values.form import Form, Kind, Points, require_labels_as_written
 from certlang.values.labels import label_keys
 from certlang.values.points import as_points
 from certlang.values.text import show
@@ -75,6 +75,7 @@ def edge_set(collection: Value) -> frozenset[Edge]:
     """The members of any collection, read as edges."""
     if isinstance(collection, EdgeSet):
         return collection.edge_set
+    require_labels_as_written(collection)
     listed = members(collection, "a collection of edges")
     hold(300 * len(listed), _WHAT)
     return frozenset(map(_edge, listed))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from numbers import Number
 from typing import NamedTuple
 
@@ -46,9 +47,15 @@ def colouring_of(value: Value) -> Colouring:
         return _numbered(array)
     charge(200 * len(listed), _WHAT)
     hold(8 * len(listed), _WHAT)
-    if any(issubclass(kind, _CLASSES) for kind in set(map(type, listed))):
+    kinds = set(map(type, listed))
+    labels = [kind for kind in kinds if not issubclass(kind, _CLASSES)]
+    is_mixed = len(labels) < len(kinds) and all(issubclass(kind, tuple) for kind in labels)
+    if is_mixed or list in kinds:  # a plain list comes from JSON
         message = "a colouring must hold only colours, or only classes of numbers"
         raise Malformed("wrong-type", message)
+    if _could_be_classes(listed):
+        message = "these tuples could be the colours of the first numbers, or classes of numbers"
+        raise Malformed("two-readings", message, "write classes as sets or lists")
     index: dict[Value, int] = {}
     colours = [index.setdefault(label, len(index)) for label in label_keys(listed)]
     return Colouring(np.array(colours, np.int64), list(index))
@@ -59,6 +66,16 @@ def is_classes(value: Value) -> bool:
     if isinstance(value, str):
         return False
     return all(isinstance(member, _CLASSES) for member in members(value, "a list of colours"))
+
+
+def _could_be_classes(labels: Sequence[Value]) -> bool:
+    """Whether they are tuples that hold each of 1..N once, for an N past their number."""
+    if not all(isinstance(label, tuple) for label in labels):
+        return False
+    count = sum(map(len, labels))
+    charge(100 * count, _WHAT)
+    numbers = {x for label in labels for x in label if isinstance(x, int) and 0 < x <= count}
+    return len(numbers) == count > len(labels)
 
 
 def _numbered(labels: Array) -> Colouring:

@@ -40,13 +40,13 @@ class Subset(Expander):
     def count(self) -> int:
         if self.bound() <= base.SMALL:
             return len(self.points().array)
-        from certlang.expanders.counting.venn import count_shared
+        from certlang.expanders.sets.counting.venn import count_shared
 
         outline = base.shape(self.source)
         return 0 if outline is None else count_shared([self], outline.width)
 
     def refined(self) -> Form:
-        from certlang.expanders.counting.cells import has_joints, restricted
+        from certlang.expanders.sets.cells import has_joints, restricted
 
         if self.bound() <= base.SMALL:
             return self.points()
@@ -65,7 +65,7 @@ class Subset(Expander):
 
     def stray_entry(self, low: int, high: int) -> Value | None:
         """Integers are counted, since the source's strays may be just what was cut away."""
-        from certlang.expanders.counting.venn import count_shared
+        from certlang.expanders.sets.counting.venn import count_shared
 
         outline = base.filled_shape(self)
         if outline.width == 1 and outline.fields == {None}:

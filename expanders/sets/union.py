@@ -97,7 +97,7 @@ class Union(Expander):
             self.bound() <= base.SMALL and self.bound() * outline.width <= 16 * base.SMALL
         ):
             return len(self.points().array)
-        from certlang.expanders.counting.venn import count_union
+        from certlang.expanders.sets.counting.venn import count_union
 
         return count_union(self)
 

@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.covering.blocks import Blocks, read_blocks
 from certlang.families.covering.subsets import choose, uncovered
-from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.values.form import SETS, Form, Kind

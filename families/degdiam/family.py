@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.degdiam.graph import Graph, read_graph, simple_graph
 from certlang.families.degdiam.search import distances, far_pair, search_steps
-from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.values.form import SETS, Form

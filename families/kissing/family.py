@@ -10,6 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.coordinates import real_rows, require_real, require_width
 from certlang.families.greedy import greedy_groups, has_groups
@@ -17,7 +18,6 @@ from certlang.families.kissing.angles import Bound, too_close, zero_vector
 from certlang.families.kissing.listed import VectorList
 from certlang.families.kissing.scan import Scan, scan_steps
 from certlang.families.kissing.vectors import Vectors
-from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, Space, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge

@@ -9,8 +9,8 @@ from math import prod
 from typing import NamedTuple
 
 from certlang.expanders import base, layout
-from certlang.expanders.counting.columns import Column, columns_of
-from certlang.expanders.counting.runs import trimmed
+from certlang.expanders.sets.counting.columns import Column, columns_of
+from certlang.expanders.sets.counting.runs import trimmed
 from certlang.expanders.sets.product import form_of, run_of
 from certlang.expanders.sets.subset import Subset
 from certlang.families.kissing.angles import Bound

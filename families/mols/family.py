@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certlang.expanders.sequences.squares import SquareProduct, read_squares
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.mols.witness import clash, too_many_labels
-from certlang.families.rules import register
 from certlang.problems.family import Family, Rule, require_integer
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge, reserve

@@ -11,8 +11,8 @@ import numpy as np
 
 from certlang.algebra.modular import charge_entries, widened
 from certlang.expanders import base
-from certlang.expanders.counting import runs
 from certlang.expanders.integers.numerals import Numerals
+from certlang.expanders.sets.counting import runs
 from certlang.expanders.sets.product import Product, Run, form_of, run_of
 from certlang.expanders.sets.union import Union
 from certlang.expanders.symmetric.arrangements import Arrangements

@@ -9,7 +9,7 @@ import numpy as np
 
 from certlang.expanders import base, binary, layout
 from certlang.expanders.codes.span import Span
-from certlang.expanders.counting import diagrams
+from certlang.expanders.sets.counting import diagrams
 from certlang.families.words import WordFamily
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation

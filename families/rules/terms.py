@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from certlang.expanders import base
-from certlang.expanders.counting.columns import Column
+from certlang.expanders.sets.counting.columns import Column
 from certlang.expanders.sets.product import Product
 from certlang.expanders.sets.subset import Subset
 from certlang.expanders.sets.union import Union

@@ -15,8 +15,8 @@ from math import prod
 from typing import Any, TypeAlias
 
 from certlang.expanders import base
-from certlang.expanders.counting import runs
-from certlang.expanders.counting.columns import Column, columns_of
+from certlang.expanders.sets.counting import runs
+from certlang.expanders.sets.counting.columns import Column, columns_of
 from certlang.expanders.sets.product import Product, Run, form_of, run_of
 from certlang.expanders.sets.union import Union
 from certlang.families.sets import Word, rows_of

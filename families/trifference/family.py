@@ -12,8 +12,8 @@ from certlang.expanders import base
 from certlang.expanders.codes.concatenate import Concatenation
 from certlang.expanders.codes.span import Span
 from certlang.expanders.sets.product import Product
+from certlang.families import register
 from certlang.families.answers import objects
-from certlang.families.rules import register
 from certlang.families.sets import Word
 from certlang.families.trifference import triples
 from certlang.families.trifference.distance import distance_steps

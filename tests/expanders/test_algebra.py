@@ -12,8 +12,8 @@ from certlang.expanders import base, layout
 from certlang.expanders.algebra import intersect, multiply, power, subtract, unite
 from certlang.expanders.codes.paraboloid import Paraboloid
 from certlang.expanders.codes.span import span
-from certlang.expanders.counting import cells
 from certlang.expanders.operands import operand
+from certlang.expanders.sets import cells
 from certlang.expanders.sets.coefficients import over_prime
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided

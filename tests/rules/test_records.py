@@ -10,8 +10,7 @@ from conftest import SHARED
 import certlang
 from certlang.examples import FOLDER
 from certlang.expanders import base
-from certlang.families import BUILT_IN
-from certlang.families.rules import register
+from certlang.families import BUILT_IN, register
 from certlang.interpreter.program import evaluate_text
 from certlang.values.points import as_points
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from certlang.expanders import base
-from certlang.expanders.counting.runs import trimmed
+from certlang.expanders.sets.counting.runs import trimmed
 from certlang.expanders.sets.product import Product, Run
 from certlang.runtime.budget import charge
 from certlang.values.form import Form

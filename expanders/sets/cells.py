@@ -13,8 +13,8 @@ from typing import TypeAlias
 import numpy as np
 
 from certlang.expanders import base, layout
-from certlang.expanders.counting import runs
-from certlang.expanders.counting.diagrams import bits
+from certlang.expanders.sets.counting import runs
+from certlang.expanders.sets.counting.diagrams import bits
 from certlang.expanders.sets.product import Product, Run, form_of, product, run_of
 from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, current, hold, is_counting

@@ -1,6 +1,6 @@
 """Every proof rule. A family offers entries of this list, and a rule is loaded when it is tried.
 
-`python -m certlang.families.rules.register` prints the table in `docs/rules.md`.
+`python -m certlang.families.register` prints the table in `docs/rules.md`.
 """
 
 from __future__ import annotations

@@ -33,7 +33,7 @@ class Members(NamedTuple):
     points: Form
     scalar: bool
     others: Others
-    has_words: bool = False  # whether a string was read as a point
+    respelled: bool = False  # whether a string or a nested tuple was taken for a point
 
 
 class Labelled(Form):
@@ -41,7 +41,7 @@ class Labelled(Form):
 
     def __init__(self, members: Members) -> None:
         self.members = members
-        self.has_words = members.has_words
+        self.respelled = members.respelled
 
     @cached_property
     def _listed(self) -> Set:
@@ -70,7 +70,7 @@ def read_members(collection: Value) -> Members:
     if isinstance(collection, Labelled):
         return collection.members
     if isinstance(collection, Form) and collection.member_kind is Kind.POINTS:
-        return Members(collection, getattr(collection, "scalar", False), {}, collection.has_words)
+        return Members(collection, getattr(collection, "scalar", False), {}, collection.respelled)
     if isinstance(collection, range) or is_field(collection):
         return Members(operand(collection), True, {})
     if isinstance(collection, PackedMembers) and len(collection):
@@ -107,8 +107,9 @@ def _sorted_out(collection: Value) -> Members:
     form = points_among(points)
     if not others:
         form.name = getattr(collection, "name", None)
-    has_words = str in set(map(type, points))
-    return Members(form, all_numbers(points), without_points(others, form), has_words)
+    kept = without_points(others, form)
+    respelled = len(kept) < len(others) or str in set(map(type, points))
+    return Members(form, all_numbers(points), kept, respelled)
 
 
 def _is_point(member: Value) -> bool:

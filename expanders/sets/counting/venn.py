@@ -15,9 +15,16 @@ from typing import TypeAlias
 import numpy as np
 
 from certlang.expanders import base, layout
-from certlang.expanders.counting import runs
-from certlang.expanders.counting.columns import columns_of
-from certlang.expanders.counting.diagrams import WHAT, Diagram, add_products, bits, linked, mapped
+from certlang.expanders.sets.counting import runs
+from certlang.expanders.sets.counting.columns import columns_of
+from certlang.expanders.sets.counting.diagrams import (
+    WHAT,
+    Diagram,
+    add_products,
+    bits,
+    linked,
+    mapped,
+)
 from certlang.expanders.sets.product import Product, Run, form_of, run_of
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.costs import multiply_steps

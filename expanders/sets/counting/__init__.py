@@ -1,0 +1,1 @@
+"""Counting the points of nested forms without listing them."""

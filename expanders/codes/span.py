@@ -58,7 +58,7 @@ class Span(Expander):
             return None
         if self.field and self.field.degree > 1:
             return None
-        layout.charge_rows(_FEW_WORDS, self.width, "listing a span", 10)
+        layout.charge_rows(modulus ** len(rows), self.width, "listing a span", 10)
         return _factors(modulus, len(rows)) @ rows % modulus
 
     @property

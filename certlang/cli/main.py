@@ -50,7 +50,9 @@ def start() -> None:
     _prepare_process()
     argv = sys.argv[1:]
     if argv and argv[0] in COMMANDS and argv[0] not in _WITH_WORKERS:
-        sys.exit(supervise(partial(_whole_process, argv), _report))
+        status = supervise(partial(_whole_process, argv), _report)
+        sys.stderr.flush()
+        os._exit(status)  # this process has nothing to tidy up, and Python would take 10 ms over it
     sys.exit(_whole_process(argv))
 
 

@@ -148,34 +148,35 @@ def _run(
     worker: _Worker, job: Job, items: Sequence[Any], results: list[Any], progress: Progress | None
 ) -> None:
     """Add results for as long as the worker lasts."""
-    was_used, worker.is_used, worker.is_ready = worker.is_used, True, False
-    setup = None if was_used else job.setup
-    worker.send((job._replace(setup=setup), items, progress is not None))
-    wanted, has_begun = len(results) + len(items), False
-    with closing(worker.messages()) as messages:
+    is_warm, worker.is_used, worker.is_ready = worker.is_used, True, False
+    worker.send((job._replace(setup=None) if is_warm else job, items, progress is not None))
+    first, has_started = len(results), is_warm
+    with closing(worker.messages(job.caps if is_warm else None)) as messages:
         for kind, value in messages:
             if kind == "progress" and progress is not None:
                 progress(*value)
                 continue
-            if kind == "error":
-                worker.is_ready = has_begun and not _is_swollen(worker, job.caps)
+            if kind in ("error", "unread"):
+                worker.is_ready = kind == "error" and not _is_swollen(worker, job.caps)
                 raise value
-            has_begun = True
+            has_started = True
             worker.count_afresh(job.caps)
             if kind == "result":
                 results.append(value)
                 # Memory that one item has left behind must not add to the peak of the next.
                 if _is_swollen(worker, job.caps):
                     return
-                if len(results) == wanted:
+                if len(results) == first + len(items):
                     worker.is_ready = True
                     return
     if worker.abandoned is not None and worker.abandoned.is_set():
         raise Abandoned
-    if has_begun:
-        results.append(Lost(worker.cause_of_death()))
-    elif not was_used:  # one that died while idle is simply replaced
-        raise OSError(f"certlang cannot start a worker: {worker.cause_of_death()}")
+    cause = worker.cause_of_death()
+    if not has_started:
+        raise OSError(f"certlang cannot start a worker: {cause}")
+    may_have_died_idle = is_warm and len(results) == first and isinstance(cause, WorkerDied)
+    if not may_have_died_idle:
+        results.append(Lost(cause))
 
 
 def _is_swollen(worker: _Worker, caps: Caps) -> bool:
@@ -197,20 +198,25 @@ def progress_of_job() -> Progress | None:
 
 def _serve(stream: IO[bytes]) -> int:
     gc.set_threshold(100_000)  # imports and checks make many objects, and little garbage
+    is_warm = False
     with suppress(BrokenPipeError):
         while stream.peek(1):  # type: ignore[attr-defined]
+            failure = "unread"
             try:
-                _do(*pickle.load(stream))
+                job, items, wants_progress = pickle.load(stream)
+                if job.setup is not None:
+                    job.setup[0](job.setup[1])
+                if not is_warm:
+                    watcher.tell("started")
+                failure, is_warm = "error", True
+                _do(job, items, wants_progress)
             except Exception as error:
-                watcher.tell("error", _portable(error))
+                watcher.tell(failure, _portable(error))
     return 0
 
 
 def _do(job: Job, items: Sequence[Any], wants_progress: bool) -> None:
     _Served.progress = (lambda *news: watcher.tell("progress", news)) if wants_progress else None
-    if job.setup is not None:
-        job.setup[0](job.setup[1])
-    watcher.tell("begun")
     for item in items:
         watcher.assume(job.caps)
         watcher.tell("result", job.function(item))

@@ -99,9 +99,9 @@ class Watched:
         with suppress(OSError):  # the child has gone, as `messages` will find
             send(self._output, message)
 
-    def messages(self) -> Generator[tuple[str, Any]]:
+    def messages(self, caps: Caps | None = None) -> Generator[tuple[str, Any]]:
         """What the child says, other than about its caps, until it ends. It is watched so long."""
-        self._count = _one_time_count()
+        self._count = _one_time_count() if caps is None else _Count(caps)
         self._busy.set()
         try:
             while True:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from certlang.api import check, compress, expand
     from certlang.exam.verify import verify
     from certlang.families.declared import add_path as add_families
-    from certlang.models.evolve.__init__ import evaluator
+    from certlang.models.evolve import evaluator
     from certlang.models.grading import grade
     from certlang.models.rewards import Reward, reward
     from certlang.models.trainers import compute_score, rubric_reward
@@ -55,7 +55,7 @@ _HOMES = {
     "compress": "api",
     "compute_score": "models.trainers",
     "construct": "records.construct",
-    "evaluator": "models.evolve.__init__",
+    "evaluator": "models.evolve",
     "expand": "api",
     "grade": "models.grading",
     "repair": "repairs.search",

@@ -12,6 +12,7 @@ import numpy as np
 from certlang.algebra.exact import without_denominators
 from certlang.algebra.gaussian import as_pairs, gaussian, is_complex
 from certlang.expanders.sequences.schemes import Scheme, Shape, largest, matrix_shapes
+from certlang.problems.answer_type import brief
 from certlang.problems.verdict import Refutation
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.costs import bits, multiply_steps
@@ -38,10 +39,15 @@ def is_wanted(cells: Cells) -> bool:
 def wrong_coefficient(cells: Cells, found: Value, field: Field | None) -> Refutation:
     a, b, c = (f"[{show(row)}][{show(column)}]" for row, column in cells)
     wanted = int(is_wanted(cells))
-    value = show(field.element(found) if field and field.degree > 1 else found)
+    value = brief(field.element(found) if field and field.degree > 1 else found)
+    miss = ""
+    if isinstance(found, Fraction):
+        from certlang.algebra.decimals import decimal_text
+
+        miss = f", a miss by {decimal_text(abs(found - wanted), 3)}"
     return Refutation(
         "coefficient",
-        f"the scheme adds A{a} B{b} to the cell {c} with coefficient {value}, not {wanted}",
+        f"the scheme adds A{a} B{b} to the cell {c} with coefficient {value}, not {wanted}{miss}",
         facts={"A": cells[0], "B": cells[1], "C": cells[2], "found": found, "wanted": wanted},
         hint="cells are counted from 0, and W is indexed like the product, not transposed",
     )

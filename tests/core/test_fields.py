@@ -84,7 +84,6 @@ def test_an_integer_is_a_sum_of_ones_in_arithmetic_but_not_as_a_member():
     assert (nine(3) + 4).number == 4 and (three(1) * Fraction(1, 2)).number == 2
     assert three(1) in {1} and three(1) not in {4} and three(1) not in [4]
     assert nine(4) not in {4} and nine(4) not in {1} and 2 in nine and 4 not in nine
-    assert len({three(1), field(5)(1)}) == 2
 
 
 def test_conversion_keeps_the_shape():

@@ -119,3 +119,8 @@ def test_malformed(text):
 @pytest.mark.skipif(not RECORD.exists(), reason="needs the published data")
 def test_the_published_scheme_of_48_products():
     assert certlang.check(RECORD, problem((4, 4, 4))).objective == 48
+
+
+def test_a_near_miss_says_how_near():
+    verdict = certlang.check([[[1 + 2**-40], [1], [1]]], problem((1, 1, 1)))
+    assert verdict.message.endswith("not 1, a miss by 9.09e-13")

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     _print_scores(settings.output, settings.budget)
     if unfinished:
         causes = (attempt["error"] for attempt in unfinished if "error" in attempt)
-        count, cause = counted(len(unfinished), "attempt"), next(causes, "the reply was empty")
+        count, cause = counted(len(unfinished), "attempt"), next(causes, "it was not asked")
         print(f"{count} did not finish ({cause}); run again to retry", file=sys.stderr)
     return int(bool(unfinished))
 

@@ -18,29 +18,22 @@ from inspect_ai.tool import ToolDef
 
 from certlang.models.cases import Case
 from certlang.models.grading import CODE_TOOL, Graded, feedback
-from certlang.models.prices import Price, cost_of
+from certlang.models.prices import Price, priced
 from certlang.models.prompts import prompt_for
 from certlang.models.results import Options, judge_reply
 from certlang.models.run.code import definitions, fenced_code, run_code
 from certlang.models.run.config import Conversation
+from certlang.models.run.endings import turn_of
 from certlang.models.run.opening import CHECK_TOOL, tool_names
-from certlang.models.stored import Row
+from certlang.models.turns import Row, totals
 
 _SPARE_TURNS = 3  # for a model that calls tools which it has used up, or which do not exist
-_FINISH_REASONS = {"max_tokens": "length", "model_length": "length", "content_filter": "refusal"}
 _USED_UP = "This tool is used up. Give your final answer."
 _LAST = "That was your last use of this tool."
 
 
 def as_rows(messages: list[ChatMessage]) -> list[Row]:
     return [message.model_dump(mode="json", exclude_none=True) for message in messages]
-
-
-def is_blank(message: ChatMessage) -> bool:
-    """An empty reply is a provider's fault, unless the model spent its tokens or refused."""
-    if message.role != "assistant" or message.text.strip() or message.tool_calls:
-        return False
-    return (message.metadata or {}).get("finish_reason") == "stop"
 
 
 class Attempt:
@@ -80,18 +73,13 @@ class Attempt:
         return any(mark.get("timed_out") for mark in self._marks(CODE_TOOL))
 
     async def _ask(self, model: Model) -> None:
-        self.output = output = await model.generate(self.messages, self._tools())
-        message = output.message if output.choices else ChatMessageAssistant(content="")
-        reason = output.stop_reason if output.choices else "stop"
-        used: Row = {"finish_reason": _FINISH_REASONS.get(reason, "stop")}
-        if usage := output.usage:
-            cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
-            read, written = usage.input_tokens + cached, usage.output_tokens
-            written = max(written, usage.total_tokens - read)  # some leave out the reasoning
-            cost = cost_of(self.price, read, written) if self.price else usage.total_cost
-            used |= {"input_tokens": read, "output_tokens": written, "cost": cost}
-        message.metadata = (message.metadata or {}) | used
-        self.messages.append(message)
+        output = await model.generate(self.messages, self._tools())
+        turn = turn_of(output)
+        if self.price and "output_tokens" in turn:
+            turn |= priced(turn, self.price)
+        output.message.metadata = (output.message.metadata or {}) | turn
+        self.messages.append(output.message)
+        self.output = output
 
     def _tools(self) -> list[ToolDef]:
         async def check(answer: str) -> str:
@@ -147,7 +135,8 @@ class Attempt:
         settings = self.settings.feedback
         if len(self._marks("feedback")) >= settings.rounds or not message.text.strip():
             return False
-        graded = await self._judge(as_rows(self.messages), message.metadata or {})
+        rows = as_rows(self.messages)
+        graded = await self._judge(rows, totals(rows))
         verdict = graded.verdict
         is_unreadable = verdict.status == "malformed" and not graded.was_read
         is_wanted = settings.on_unreadable if is_unreadable else settings.on_wrong

@@ -27,6 +27,7 @@ def _listed(value: Any) -> Any:
 Texts = Annotated[list[str], BeforeValidator(_listed)]
 Count = Annotated[int, Field(ge=0, le=1000)]
 Positive = Annotated[int, Field(ge=1, le=100_000)]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
 class Section(BaseModel):
@@ -37,6 +38,7 @@ class ModelEntry(Section):
     name: str  # provider:name, and perhaps --effort
     base_url: str | None = None
     args: dict[str, Any] = {}  # for Inspect's provider
+    sampling: dict[str, Any] = {}  # in place of the run's; null unsets one
 
     @field_validator("name")
     @classmethod
@@ -49,6 +51,8 @@ class ModelEntry(Section):
 class Price(Section):
     input: float = Field(ge=0)  # dollars for a million tokens
     output: float = Field(ge=0)
+    cached: float | None = Field(default=None, ge=0)
+    cache_write: float | None = Field(default=None, ge=0)
 
 
 class Feedback(Section):
@@ -105,7 +109,7 @@ class Settings(Conversation):
     samples: Positive = 1
     reworded: Path | None = None
     concurrency: Positive = 8
-    request_timeout: Positive | None = None
+    request_timeout: Positive | None = 3600
     retries: Count = 5
     prices: dict[str, Price] = {}
 

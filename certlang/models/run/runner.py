@@ -8,14 +8,17 @@ from pathlib import Path
 
 import anyio
 import inspect_ai
+from inspect_ai._util.error import PrerequisiteError
 
 from certlang.models.cases import Case
 from certlang.models.prices import price_of
 from certlang.models.run.config import ModelEntry, Settings
+from certlang.models.run.endings import turn_of
 from certlang.models.run.folder import open_folder, stored_attempt
-from certlang.models.run.models import open_model, plain_cause
+from certlang.models.run.models import open_model
 from certlang.models.run.opening import about_attempt, opening
 from certlang.models.run.reworded import reword
+from certlang.models.run.secrets import plain_cause
 from certlang.models.run.tasks import make_task, sample_of
 from certlang.models.stored import Row
 from certlang.runtime.errors import Malformed
@@ -33,7 +36,8 @@ def run(settings: Settings, cases: Sequence[tuple[Case, str | None]]) -> list[Ro
         for case, reworded in cases:
             for index in range(settings.samples):
                 about = about_attempt(case, settings, reworded)
-                about |= {"model": entry.name, "sample": index}
+                about |= {"model": entry.name, "sample": index, "planned": len(cases)}
+                about |= {"sampling": entry.model_dump(mode="json")["sampling"]}
                 if not (stored_attempt(folder, about) or {}).get("finished"):
                     asked.append(about)
                     samples.append(sample_of(opening(case, settings, reworded), about, len(asked)))
@@ -58,9 +62,7 @@ def _evaluate(tasks: list[inspect_ai.Task], settings: Settings, folder: Path) ->
             log_realtime=False,  # it would record a provider's error before the keys are hidden
             ctl_server=False,
         )
-    except Exception as error:
-        if type(error).__name__ != "PrerequisiteError":  # Inspect does not export this class
-            raise
+    except PrerequisiteError as error:
         raise Malformed("no-sandbox", f"the run cannot start: {plain_cause(error)}") from None
     if len(logs) < len(tasks) or any(log.status == "cancelled" for log in logs):
         raise KeyboardInterrupt
@@ -76,7 +78,8 @@ def run_rewording(settings: Settings, entry: ModelEntry, cases: Sequence[Case], 
 
     async def ask(request: str) -> str:
         try:
-            return (await model.generate(request)).completion
+            output = await model.generate(request)
+            return output.completion if turn_of(output)["finish_reason"] != "length" else ""
         except Exception as error:  # the provider's own, once the retries are spent
             print(f"error: {plain_cause(error)}", file=sys.stderr)
             return ""

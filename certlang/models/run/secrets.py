@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from inspect_ai.event import ModelEvent
@@ -30,11 +31,15 @@ def scrubbed(value: Any, keys: list[str]) -> Any:
     return value
 
 
+def plain_cause(error: BaseException) -> str:
+    """Inspect's message on one line, without its markup."""
+    text = re.sub(r"\[/?(?:bold|blue|red|italic)[a-z ]*\]", "", str(error)).removeprefix("ERROR: ")
+    return scrubbed(" ".join(text.split()), keys_in_use())
+
+
 def guard(model: Model) -> None:
     """Scrub whatever the provider gives back, before Inspect logs it or decides on a retry."""
     generate = model.api.generate
-    if getattr(generate, "is_guarded", False):
-        return
     keys = keys_in_use()
 
     async def guarded(*args: Any, **options: Any) -> Any:
@@ -48,5 +53,4 @@ def guard(model: Model) -> None:
             events = (event for event in reversed(transcript().events) if type(event) is ModelEvent)
             scrubbed(getattr(next(events, None), "call", None), keys)
 
-    guarded.is_guarded = True  # type: ignore[attr-defined]
     model.api.generate = guarded  # type: ignore[method-assign]

@@ -10,23 +10,27 @@ from anyio import to_thread
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessage, get_model
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
+from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from pydantic import TypeAdapter
 
-from certlang.models.cases import Case, choose, named_case
+from certlang.exam.suite import instances
+from certlang.models.cases import Case, choose, family_id, named_case
+from certlang.models.inspect_logs import ATTEMPT_KEY
 from certlang.models.results import Options, graded_row
 from certlang.models.rows import case_of
-from certlang.models.run.attempt import Attempt, as_rows, is_blank
+from certlang.models.run.attempt import Attempt, as_rows
 from certlang.models.run.config import Code, Conversation, Feedback
+from certlang.models.run.endings import RequestFailed, is_blank
 from certlang.models.run.folder import save_attempt, stored_attempt
+from certlang.models.run.models import watch
 from certlang.models.run.opening import about_attempt, opening
-from certlang.models.run.secrets import guard
-from certlang.models.stored import ATTEMPT_KEY, Row, totals
+from certlang.models.turns import Row, totals
 from certlang.runtime.errors import Malformed
 from certlang.values.text import cut
 
 _MESSAGES = TypeAdapter(list[ChatMessage])
+_STOPPED = "the run stopped before this attempt ended"
 _COMPOSE = Path(__file__).with_name("sandbox") / "compose.yaml"
 
 
@@ -37,11 +41,11 @@ def converse(settings: Row, folder: str | None = None, price: Row | None = None)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         about, model = state.metadata[ATTEMPT_KEY], get_model()
-        guard(model)
+        watch(model)
         stored = stored_attempt(Path(folder), about) if folder else None
         messages = _MESSAGES.validate_python(stored["messages"]) if stored else list(state.messages)
-        if is_blank(messages[-1]):
-            messages.pop()
+        if is_blank(messages[-1], (messages[-1].metadata or {}).get("finish_reason")):
+            messages.pop()  # release 0.1.0 stored these
         attempt = Attempt(case_of(about), conversation, messages, price)
 
         def save(**ending: Any) -> None:
@@ -51,29 +55,35 @@ def converse(settings: Row, folder: str | None = None, price: Row | None = None)
                 save_attempt(Path(folder), {**about, "messages": rows, **totals(rows), **ending})
 
         try:
-            await attempt.carry_on(model, save)
+            await attempt.carry_on(model, lambda: save(error=_STOPPED))
+        except RequestFailed as failure:
+            save(error=cut(str(failure), 500), **failure.about)
+            raise
         except Exception as error:
             cause = error.__cause__ or error
             save(error=cut(f"{type(cause).__name__}: {cause}", 500))
             raise
-        save(finished=not is_blank(messages[-1]))
+        save(finished=True)
         state.output = attempt.output or state.output
         return state
 
     return solve
 
 
-@scorer(metrics={"valid": [mean()], "score": [mean()]})
-def verdict(budget: float = 60) -> Scorer:
-    """`score` is the ratio to the reference for the exam, and else 1 if the answer is valid."""
+@scorer(metrics={"*": [mean(), stderr(cluster="family")]})
+def verdict(budget: float = 60, with_ratio: bool = False) -> Scorer:
+    """`score` is the one that `reward` gives. `ratio` is the exam's own figure, with no cap."""
 
     async def score(state: TaskState, target: Target) -> Score:
         messages = as_rows(state.messages)
         row = {**state.metadata[ATTEMPT_KEY], "messages": messages, **totals(messages)}
         graded = await to_thread.run_sync(graded_row, row, Options(budget))
         result, valid = graded["result"], float(graded["status"] == "valid")
+        if "error" in result:
+            raise RuntimeError(result["error"])  # Inspect then leaves the sample out
+        ratio = {"ratio": result["ratio"] or 0.0} if with_ratio else {}
         return Score(
-            value={"valid": valid, "score": valid if result["ratio"] is None else result["ratio"]},
+            value={"valid": valid, "score": result["score"], **ratio},
             answer=result["answer"],
             explanation=graded["verdict"]["message"],
             metadata={"outcome": result["outcome"], "track": result["track"]},
@@ -86,7 +96,7 @@ def sample_of(messages: list[Row], about: Row, number: int) -> Sample:
     return Sample(
         _MESSAGES.validate_python(messages),
         id=f"{number} {cut(about['problem'], 60)}",
-        metadata={ATTEMPT_KEY: about},
+        metadata={ATTEMPT_KEY: about, "family": family_id(case_of(about).problem)},
     )
 
 
@@ -104,7 +114,7 @@ def make_task(
         solver=converse(plain, folder, price),
         sandbox=box if code.runs else None,
         fail_on_error=False,
-        **{"scorer": verdict(settings.budget), **options},
+        **options,
     )
 
 
@@ -112,11 +122,13 @@ def _task(cases: Sequence[Case], style: Any, feedback: int, checks: int, code_ru
     settings = Conversation(
         style=style, feedback=Feedback(rounds=feedback), checks=checks, code=Code(runs=code_runs)
     )
+    planned = {"planned": len(cases)}
     samples = [
-        sample_of(opening(case, settings), about_attempt(case, settings), number)
+        sample_of(opening(case, settings), about_attempt(case, settings) | planned, number)
         for number, case in enumerate(cases, 1)
     ]
-    return make_task(samples, settings)
+    is_exam = all(case.text in instances() for case in cases)
+    return make_task(samples, settings, scorer=verdict(settings.budget, is_exam))
 
 
 def _texts(value: str | list[str]) -> list[str]:

@@ -11,64 +11,9 @@ import time
 from pathlib import Path
 
 import pytest
-import yaml
 from inspect_ai.log import read_eval_log
-from model_server import Failure, ModelServer, tool_call
-
-KEY = "sk-test-4f9c1d7e2b8a6035"
-RIGHT, WRONG, UNREADABLE = r"\boxed{1, 2, 5, 7}", r"\boxed{1, 2, 3}", r"\boxed{1, 2, \ldots}"
-
-
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with ModelServer() as server:
-        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))  # Inspect keeps traces there
-        monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        yield server
-
-
-@pytest.fixture
-def quick_retries(monkeypatch):
-    async def at_once(_seconds):
-        pass
-
-    monkeypatch.setattr("inspect_ai.model._retry._sleep", at_once)
-
-
-def configure(**settings):
-    defaults = {
-        "models": "openai:tiny",
-        "problems": "sidon(n=7)",
-        "style": "boxed",
-        "output": "out",
-    }
-    Path("run.yaml").write_text(yaml.safe_dump(defaults | settings))
-
-
-@pytest.fixture
-def run(server, cli, monkeypatch):
-    """Runs with these settings, and gives the exit code and the error output."""
-    monkeypatch.setattr("certlang.cli.run._print_scores", lambda *_: None)
-
-    def run(*options, **settings):
-        configure(**settings)
-        status, _, errors = cli("run", "run.yaml", *options)
-        return status, errors
-
-    return run
-
-
-def graded(path="out", **options):
-    from certlang.models.results import Options, result_of
-    from certlang.models.stored import read_lines
-
-    return [result_of(line, Options(**options)) for line in read_lines(Path(path))]
-
-
-def outcomes(path="out", **options):
-    return [row["result"]["outcome"] for row in graded(path, **options)]
+from model_server import Failure, tool_call
+from running import KEY, RIGHT, UNREADABLE, WRONG, configure, graded, outcomes
 
 
 def prompt_of(request):
@@ -141,7 +86,7 @@ def test_a_failed_or_empty_reply_is_asked_for_again(server, run, quick_retries):
     assert outcomes() == ["no-reply"]
     server.requests.clear()
     server.say("")
-    assert run(feedback={"rounds": 2})[0] == 1 and outcomes() == ["no-answer"]
+    assert run(feedback={"rounds": 2})[0] == 1 and outcomes() == ["no-reply"]
     assert len(server.requests) == 1  # it earns no feedback
     server.say(*[Failure(429)] * 12, RIGHT)  # rate limits use up no retry
     assert run(retries=0, feedback={"rounds": 2})[0] == 0 and outcomes() == ["correct"]
@@ -305,7 +250,9 @@ def test_inspect_finds_the_tasks_and_its_log_is_graded(server):
     argv = [sys.executable, "-m", "inspect_ai._cli.main", *f"{command} {options}".split()]
     done = subprocess.run(argv, capture_output=True, text=True, check=True)
     log = read_eval_log(next(Path("logs").glob("*.eval")))
-    scores = [sample.scores["verdict"].value["score"] for sample in log.samples if sample.scores]
-    assert sorted(scores) == [0, 1024 / 2432]
+    values = [sample.scores["verdict"].value for sample in log.samples if sample.scores]
+    assert sorted(value["ratio"] for value in values) == [0, 1024 / 2432]
+    assert sorted(value["score"] for value in values) == [0, pytest.approx(0.2)]
+    assert all(score.metrics["mean"].value > 0 for score in log.results.scores)
     assert sorted(outcomes("logs")) == ["correct", "correct", "no-reply"]
     assert not any(KEY in text for text in (done.stdout, done.stderr, *all_that_is_stored()))

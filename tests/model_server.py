@@ -9,6 +9,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+_MOST_REQUESTS = 200  # so that endless retries fail a test, and do not hang it
+
 
 class Failure(NamedTuple):
     status: int
@@ -140,7 +142,8 @@ class _Handler(BaseHTTPRequestHandler):
         request["key"] = next(filter(None, keys)).removeprefix("Bearer ")
         request["protocol"] = next(name for name in _PROTOCOLS if name in self.path)
         self.server.requests.append(request)
-        reply = self.server.script(request)
+        is_runaway = len(self.server.requests) > _MOST_REQUESTS
+        reply = Failure(400, "too many") if is_runaway else self.server.script(request)
         if isinstance(reply, Failure):
             error = {"message": reply.message, "type": reply.code, "code": reply.code}
             return self._send(reply.status, json.dumps({"type": "error", "error": error}))

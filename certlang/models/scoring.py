@@ -9,15 +9,17 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from certlang.algebra.decimals import decimal_bounds
 from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import FamilyFault, Stop
 from certlang.standing import standing
-from certlang.values.types import Exact
+from certlang.values.types import Exact, Irrational
 
 BASELINE_SCORE = 0.2
 _SCORE_OF_ZERO = 1e-6  # where a negative objective needs room below it
+_DIGITS = 20  # of an irrational number; an exact comparison of two may not end
 _CACHED_PROBLEMS = 1 << 16
 # Constructions that ran at once would slow each other, perhaps past their wall clocks.
 _ONE_CONSTRUCTION_AT_A_TIME = threading.Lock()
@@ -45,6 +47,8 @@ def score_of(problem: Family, objective: Exact | None, known: Reference | None =
         return 1.0
     found = known or reference(problem)
     with Budget():
+        if found is not None and found.source == "best known" and _ties(problem, objective):
+            return 1.0
         if found is None:  # nothing shows that any answer is good, so none reaches 1
             return _against(problem, objective, 1) / 2
         return _against(problem, objective, found.value)
@@ -89,12 +93,28 @@ def _constructed(problem: Family) -> Reference | None:
     return None if objective is None else Reference(objective, "construct")
 
 
+def _ties(problem: Family, objective: Exact) -> bool:
+    """The table of records may have only the first digits of a value."""
+    marks = standing(Verdict("valid", objective=objective, family=problem))
+    return marks is not None and marks.against_best == "equals"
+
+
+def _ends(number: Any) -> tuple[Any, Any]:
+    """Rationals that enclose it."""
+    if isinstance(number, Irrational):
+        low, high = decimal_bounds(number, _DIGITS)
+        return Fraction(low), Fraction(high)
+    exact = Fraction(number) if isinstance(number, float) else number
+    return exact, exact
+
+
 def _against(problem: Family, objective: Any, goal: Any) -> float:
     if isinstance(goal, float):  # the exam rounds both, so that its own answer scores 1
-        objective, goal = Fraction(float(objective)), Fraction(goal)
-    gain = objective - goal if problem.sense == "max" else goal - objective
-    if gain == 0:
+        objective = float(objective)
+    (objective, top), (goal, goal_top) = _ends(objective), _ends(goal)
+    if objective <= goal_top and goal <= top:
         return 1.0
+    gain = objective - goal if problem.sense == "max" else goal - objective
     baseline = _baseline(problem, goal)
     if baseline is None:
         value = _on_a_plain_scale(problem, objective, goal, gain)
@@ -147,7 +167,5 @@ def _log_ratio(top: Any, bottom: Any) -> float:
     return _log(top) - _log(bottom)
 
 
-def _log(number: Any) -> float:
-    if isinstance(number, Fraction):
-        return math.log(number.numerator) - math.log(number.denominator)
-    return math.log(number if isinstance(number, int) else float(number))
+def _log(number: int | Fraction) -> float:
+    return math.log(number.numerator) - math.log(number.denominator)

@@ -17,10 +17,11 @@ from inspect_ai.model import (
 from inspect_ai.tool import ToolDef
 
 from certlang.models.cases import Case
-from certlang.models.grading import CODE_TOOL, Graded, feedback
+from certlang.models.grading import Graded, feedback
 from certlang.models.prices import Price, priced
 from certlang.models.prompts import prompt_for
-from certlang.models.results import Options, judge_reply
+from certlang.models.replies.messages import CODE_TOOL
+from certlang.models.results import Options, judge_isolated
 from certlang.models.run.code import definitions, fenced_code, run_code
 from certlang.models.run.config import Conversation
 from certlang.models.run.endings import turn_of
@@ -142,8 +143,9 @@ class Attempt:
         is_wanted = settings.on_unreadable if is_unreadable else settings.on_wrong
         if verdict.valid or verdict.code == "family-fault" or not is_wanted:
             return False
-        instructions = prompt_for(self.case.problem, self.settings.style).instructions
-        if self.settings.style == "certificate":  # the card need not be sent twice
+        style = self.settings.style
+        instructions = prompt_for(self.case.problem, style, self.settings.terms).instructions
+        if style == "certificate":  # the card need not be sent twice
             instructions = instructions.rpartition("\n\n")[2]
         text = f"{settings.template.replace('{reason}', feedback(verdict))}\n\n{instructions}"
         self.messages.append(ChatMessageUser(content=text, metadata={"purpose": "feedback"}))
@@ -151,5 +153,6 @@ class Attempt:
 
     async def _judge(self, reply: Any, used: Row) -> Graded:
         settings = self.settings
-        row, options = {**used, "tools": tool_names(settings)}, Options(settings.budget)
-        return await to_thread.run_sync(judge_reply, reply, self.case, settings.style, row, options)
+        row = {**used, "tools": tool_names(settings), **settings.terms.columns()}
+        asked = reply, self.case, settings.style, row, Options(settings.budget)
+        return (await to_thread.run_sync(judge_isolated, *asked))[0]

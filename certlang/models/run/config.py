@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
+from certlang.models.terms import Terms
 from certlang.runtime.errors import Malformed
 
 _MOST_FILES = 20
@@ -91,13 +92,19 @@ class Conversation(Section):
     checks: Count = 0  # calls of the checker as a tool
     code: Code = Code()
     budget: float = Field(default=60, gt=0)
+    greedy: bool = True
+    prelude: bool = True
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.budget, self.greedy, self.prelude)
 
 
 class Settings(Conversation):
     models: Annotated[list[ModelEntry], Field(min_length=1)]
     output: Path
     suite: Annotated[
-        list[Literal["exam", "olympiad", "extras", "user"]], BeforeValidator(_listed)
+        list[Literal["exam", "olympiad", "extras", "discovery", "user"]], BeforeValidator(_listed)
     ] = []
     problems: Texts = []
     patterns: Texts = []

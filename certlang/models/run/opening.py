@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from certlang.models.cases import Case
 from certlang.models.dataset import SOLUTION_LEAD
-from certlang.models.grading import CODE_TOOL
 from certlang.models.prompts import prompt_for, reference_answer
+from certlang.models.replies.messages import CODE_TOOL
 from certlang.models.run.config import Conversation
-from certlang.models.stored import Row
+from certlang.models.turns import Row
 
 CHECK_TOOL = "check"
 
 
 def opening(case: Case, settings: Conversation, reworded: str | None = None) -> list[Row]:
-    prompt = prompt_for(case.problem, settings.style)
+    prompt = prompt_for(case.problem, settings.style, settings.terms)
     parts = [prompt._replace(statement=reworded or prompt.statement).text(settings.lead_in)]
     parts.append(_tool_instructions(settings))
     if settings.with_solution:
@@ -31,6 +31,7 @@ def about_attempt(case: Case, settings: Conversation, reworded: str | None = Non
         "style": settings.style,
         "tools": tool_names(settings),
         "reworded": reworded,
+        **settings.terms.columns(),
     }
 
 

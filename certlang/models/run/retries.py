@@ -20,6 +20,11 @@ _SECONDS_BETWEEN_NOTES = 60
 _QUOTA_SPENT = re.compile(r"insufficient_quota|PerDay")
 
 
+def _is_out_of_quota(error: Exception) -> bool:
+    parts = (getattr(error, name, None) for name in ("code", "type", "details"))
+    return any(_QUOTA_SPENT.search(str(part)) for part in parts)
+
+
 def take_over_retries(model: Model, name: str, timeout: int | None) -> None:
     api, seconds = model.api, _NO_LIMIT if timeout is None else timeout + _MARGIN
     generate, should_retry = api.generate, api.should_retry
@@ -38,7 +43,7 @@ def take_over_retries(model: Model, name: str, timeout: int | None) -> None:
 
     def decide(error: Exception) -> Any:
         nonlocal last_note
-        decision = not _QUOTA_SPENT.search(str(error)) and should_retry(error)
+        decision = not _is_out_of_quota(error) and should_retry(error)
         is_rate_limit = decision and getattr(decision, "kind", None) == "rate_limit"
         if is_rate_limit and monotonic() > last_note + _SECONDS_BETWEEN_NOTES:
             last_note, cause = monotonic(), cut(plain_cause(error), 200)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from pydantic import TypeAdapter
 
 from certlang.exam.suite import instances
+from certlang.isolation import isolated
 from certlang.models.cases import Case, choose, family_id, named_case
 from certlang.models.inspect_logs import ATTEMPT_KEY
 from certlang.models.results import Options, graded_row
@@ -26,7 +28,7 @@ from certlang.models.run.folder import save_attempt, stored_attempt
 from certlang.models.run.models import watch
 from certlang.models.run.opening import about_attempt, opening
 from certlang.models.turns import Row, totals
-from certlang.runtime.errors import Malformed
+from certlang.runtime.errors import Malformed, Undecided
 from certlang.values.text import cut
 
 _MESSAGES = TypeAdapter(list[ChatMessage])
@@ -77,10 +79,8 @@ def verdict(budget: float = 60, with_ratio: bool = False) -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         messages = as_rows(state.messages)
         row = {**state.metadata[ATTEMPT_KEY], "messages": messages, **totals(messages)}
-        graded = await to_thread.run_sync(graded_row, row, Options(budget))
+        graded = await to_thread.run_sync(_graded_under_caps, row, Options(budget))
         result, valid = graded["result"], float(graded["status"] == "valid")
-        if "error" in result:
-            raise RuntimeError(result["error"])  # Inspect then leaves the sample out
         ratio = {"ratio": result["ratio"] or 0.0} if with_ratio else {}
         return Score(
             value={"valid": valid, "score": result["score"], **ratio},
@@ -90,6 +90,13 @@ def verdict(budget: float = 60, with_ratio: bool = False) -> Scorer:
         )
 
     return score
+
+
+def _graded_under_caps(row: Row, options: Options) -> Row:
+    try:
+        return isolated(partial(graded_row, row, options), options.budget, options.memory)
+    except Undecided as stop:
+        return graded_row(row, options, stop)
 
 
 def sample_of(messages: list[Row], about: Row, number: int) -> Sample:

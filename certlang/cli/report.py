@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 import json
-import math
 import sys
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from certlang.cli.grade import add_grading_options, grading_options, report_errors
 from certlang.cli.options import positive_count
@@ -16,16 +16,24 @@ from certlang.cli.output import UsageError
 from certlang.families.declared.selection import matcher
 from certlang.formats.atomic import replacing
 from certlang.models.prices import Price
-from certlang.models.report import tables
+from certlang.models.report import tables, writing
 from certlang.models.report.attempts import Attempt, attempts_of
+from certlang.models.report.boards import Rules, entries_of
+from certlang.models.report.comparisons import Comparison, against_leaders, between
 from certlang.models.report.data import REPORT_KEY, as_data
+from certlang.models.report.entries import Entry
 from certlang.models.report.privacy import key_patterns, label
-from certlang.models.report.scores import Entry, entries_of
 from certlang.models.report.sources import graded_rows
 from certlang.models.results import Options
 from certlang.runtime.extras import require
 from certlang.values.text import counted
 
+_PRICES = ("input", "output", "cached", "cache_write")
+_WHY_EMPTY = {
+    "lengths": "no problem here has a reference solution, so there are no lengths",
+    "samples": "no entry has several samples of every instance",
+    "comparisons": "no two entries of a leaderboard have answered the same instance",
+}
 _FORMATS = {".html": "html", ".htm": "html", ".json": "json", ".tex": "latex", ".txt": "text"}
 
 
@@ -43,18 +51,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of each MathConstruct problem that count (default: %(default)s)",
     )
     add(
+        "--common",
+        action="store_true",
+        help="count only the instances that every entry of a leaderboard has answered",
+    )
+    add("--compare", nargs=2, metavar="NAME", help="compare two entries, instance by instance")
+    add(
+        "-k",
+        action="append",
+        default=[],
+        type=positive_count,
+        help="for pass@k and best-of-k; may be repeated (default: powers of 2)",
+    )
+    add(
         "--price",
         action="append",
         default=[],
         type=_price,
-        metavar="MODEL=IN,OUT",
+        metavar="MODEL=IN,OUT[,CACHED[,WRITE]]",
         help="dollars for a million tokens, for models with this in their name; may be repeated",
     )
     add(
         "--table",
         action="append",
         choices=[*tables.KINDS, "all"],
-        help="what to print; may be repeated (default: scores and outcomes)",
+        help="what to print; may be repeated (default: scores, samples and outcomes)",
     )
     printed = parser.add_mutually_exclusive_group()
     printed.add_argument("--json", action="store_true", help="print every figure, and each reply's")
@@ -90,12 +111,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _price(text: str) -> tuple[str, Price]:
     model, _, amounts = text.rpartition("=")
     try:
-        read, written = map(float, amounts.split(","))
+        prices = list(map(float, amounts.split(",")))
     except ValueError:
-        read = written = math.nan
-    if not (0 <= read < 1e9 and 0 <= written < 1e9):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a price such as gpt-4o=2.5,10")
-    return model, {"input": read, "output": written}
+        prices = []
+    if not (2 <= len(prices) <= len(_PRICES) and all(0 <= price < 1e9 for price in prices)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a price such as gpt-4o=2.5,10,1.25")
+    return model, dict(zip(_PRICES, prices, strict=False))
+
+
+class _Report(NamedTuple):
+    entries: list[Entry]
+    comparisons: list[Comparison]
+    errors: list[str]
 
 
 def run(args: argparse.Namespace) -> int:
@@ -122,15 +149,17 @@ def run(args: argparse.Namespace) -> int:
     ]
     if not attempts:
         raise UsageError("no reply matches --models and --problems")
-    entries = entries_of(attempts, args.variations)
+    entries = entries_of(attempts, Rules(args.variations, args.common, args.k))
+    comparisons = between(entries, args.compare) if args.compare else against_leaders(entries)
+    report = _Report(entries, comparisons, errors)
     for path, kind in formats.items():
         with replacing(path) as stream:
             if kind == "html":
-                stream.writelines(_page(entries, errors, options, args))
+                stream.writelines(_page(report, options, args))
             else:
-                stream.write(_text(kind, entries, errors, args.table).encode())
+                stream.write(_text(kind, report, args).encode())
     kind = "json" if args.json else "latex" if args.latex else "text"
-    sys.stdout.write(_text(kind, entries, errors, args.table))
+    sys.stdout.write(_text(kind, report, args))
     return 0
 
 
@@ -161,27 +190,27 @@ def _check_target(path: Path, kind: str, sources: Sequence[Path]) -> None:
         require(module, "report")
 
 
-def _text(kind: str, entries: list[Entry], errors: list[str], asked: list[str] | None) -> str:
+def _text(kind: str, report: _Report, args: argparse.Namespace) -> str:
     if kind == "json":
-        return json.dumps(as_data(entries, errors), indent=2) + "\n"
-    kinds = tables.KINDS if "all" in (asked or ()) else asked or ("scores", "outcomes")
-    write = tables.as_latex if kind == "latex" else tables.as_text
-    if not (text := "\n".join(map(write, tables.tables_of(kinds, entries)))):
-        raise UsageError("no problem here has a reference solution, so there are no lengths")
+        return json.dumps(as_data(*report), indent=2, default=str) + "\n"
+    usual = ["scores", "samples", "comparisons" if args.compare else "outcomes"]
+    kinds = tables.KINDS if "all" in (args.table or ()) else args.table or usual
+    write = writing.as_latex if kind == "latex" else writing.as_text
+    found = tables.tables_of(kinds, report.entries, report.comparisons)
+    if not (text := "\n".join(map(write, found))):
+        raise UsageError(_WHY_EMPTY.get(kinds[0], "no reply counts, so the table is empty"))
     return text
 
 
-def _page(
-    entries: list[Entry], errors: list[str], options: Options, args: argparse.Namespace
-) -> Iterable[bytes]:
+def _page(report: _Report, options: Options, args: argparse.Namespace) -> Iterable[bytes]:
     from certlang.models.report.drawings import draw, is_drawable
     from certlang.models.report.page import Contents, Page
 
-    drawable = [attempt for entry in entries for attempt in entry.attempts if is_drawable(attempt)]
+    drawable = [each for entry in report.entries for each in entry.attempts if is_drawable(each)]
     can_draw = find_spec("matplotlib") is not None
     pictures = draw(drawable, args.pictures, options, args.jobs) if can_draw else {}
     if args.pictures and len(drawable) > len(pictures):
         remedy = "--pictures allows more" if can_draw else "they need the `plot` extra"
         lacking = counted(len(drawable) - len(pictures), "picture")
         print(f"note: {lacking} left out; {remedy}", file=sys.stderr)
-    return Page(Contents(label(args.title), entries, errors, pictures, args.longest)).chunks()
+    return Page(Contents(label(args.title), *report, pictures, args.longest)).chunks()

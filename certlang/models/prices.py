@@ -24,7 +24,3 @@ def priced(used: Mapping[str, Any], price: Price) -> dict[str, float]:
     cost += used["output_tokens"] * price["output"]
     is_whole = not cached or price.get("cached") is not None
     return {"cost": cost / 1e6} | ({} if is_whole else {"unpriced_tokens": cached})
-
-
-def cost_of(price: Price, input_tokens: float, output_tokens: float) -> float:
-    return priced({"input_tokens": input_tokens, "output_tokens": output_tokens}, price)["cost"]

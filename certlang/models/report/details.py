@@ -3,33 +3,45 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from certlang.exam.suite import instances
-from certlang.families import BUILT_IN, declared
+from certlang.families import BUILT_IN
 from certlang.models.cases import reference_solution
-from certlang.models.grading import message_text, purpose
-from certlang.models.prompts import statement
+from certlang.models.replies.messages import message_text, purpose
 from certlang.models.report.attempts import Attempt, problem_named
 from certlang.models.report.privacy import label, without_keys
 from certlang.models.report.tables import dollars, fixed
 from certlang.models.report.typeset import typeset, typeset_plain
 from certlang.models.rows import BadRow, reply_of
-from certlang.models.stored import Row
+from certlang.models.turns import Row, reasoning_of
 from certlang.problems.verdict import Proof
 from certlang.render import proof_lines
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import FamilyFault, Stop
 from certlang.values.text import cut
 
+FOLDED_AFTER = 2000  # characters of an answer; release 0.1.0 stored no more
 _LONGEST_FIELD = 8000
+_MOST_PROOF_STEPS = 500
+# So that no outcome is told from another by its colour alone.
+SIGNS = {
+    "correct": "\N{CHECK MARK}",
+    "violated": "\N{BALLOT X}",
+    "wrong-format": "F",
+    "wrong-length": "L",
+    "no-answer": "\N{EMPTY SET}",
+    "unreadable": "U",
+    "denied": "N",
+    "undecided": "?",
+    "no-reply": "\N{HORIZONTAL ELLIPSIS}",
+    "error": "!",
+}
 
 
 class Statement(NamedTuple):
@@ -50,33 +62,13 @@ class Message(NamedTuple):
         return len(self.start) + self.left_out + len(self.end)
 
 
-@cache
-def title_of(problem: str) -> str:
-    return cut(str(instances()[problem].problem) if problem in instances() else problem, 120)
-
-
-@cache
-def is_original(name: str) -> bool:
-    """Whether it is an olympiad problem with the parameters of its contest."""
-    problem = None if name in instances() else problem_named(name)
-    if problem is None or problem.name in BUILT_IN or declared.suite_of(problem.name) != "olympiad":
-        return False
-    return problem == declared.variations(problem.name, 1)[0]
-
-
-@cache
-def order_of(problem: str) -> tuple[bool, list[int], str]:
-    """The original goes first, and the others by the numbers in their parameters."""
-    return not is_original(problem), list(map(int, re.findall(r"\d+", title_of(problem)))), problem
-
-
 def statement_of(name: str) -> Statement:
     problem: Any = problem_named(name)
     if problem is not None:
         with suppress(Stop, FamilyFault):
             solution = reference_solution(problem)
             with Budget():
-                text = cut(statement(problem), _LONGEST_FIELD)
+                text = cut(problem.statement(), _LONGEST_FIELD)
                 if problem.name in BUILT_IN:
                     return Statement(typeset_plain(text))
                 about = problem.answer_type.describe(), problem.definition.source
@@ -84,11 +76,14 @@ def statement_of(name: str) -> Statement:
     return Statement()
 
 
-def field(value: object) -> str:
-    """Any stored value as a short text."""
+def whole(value: object) -> str:
+    """Any stored value as text."""
     value = without_keys(value)
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return cut(text, _LONGEST_FIELD)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def field(value: object) -> str:
+    return cut(whole(value), _LONGEST_FIELD)
 
 
 def amount(number: float) -> str:
@@ -102,6 +97,10 @@ def figures(attempt: Attempt) -> Iterator[tuple[str, str]]:
     for name, key in (("Objective", "objective"), ("Best known", "best_known")):
         if attempt.is_correct and verdict.get(key):
             yield name, cut(field(verdict[key]), 60)
+    if attempt.is_correct and not verdict.get("objective") and verdict.get("bounds"):
+        yield "Objective, between", cut(field(verdict["bounds"]), 80)
+    if attempt.is_correct:
+        yield "Score", fixed(attempt.score, 4)
     if attempt.ratio:
         yield "Ratio to the reference", fixed(attempt.ratio, 4)
     for name, count in (("Input", attempt.input_tokens), ("Output", attempt.output_tokens)):
@@ -113,6 +112,11 @@ def figures(attempt: Attempt) -> Iterator[tuple[str, str]]:
 
 def notes(attempt: Attempt, messages: Sequence[Message]) -> Iterator[str]:
     row, verdict = attempt.row, attempt.verdict
+    if attempt.has_failed:
+        yield "This is no fault of the model, and counts in none of its scores."
+    answer = row["result"].get("answer")
+    if "score" not in row["result"] and isinstance(answer, str) and len(answer) == FOLDED_AFTER:
+        yield "These results hold only the start of the answer. --regrade gives the whole."
     if verdict.get("line") and row["result"].get("style") == "certificate":
         line, column = field(verdict["line"]), field(verdict.get("column"))
         yield f"At line {line}, column {column} of the certificate."
@@ -124,7 +128,8 @@ def notes(attempt: Attempt, messages: Sequence[Message]) -> Iterator[str]:
         yield "Judged as it stood before the first feedback."
 
 
-def proof_text(stored: Row) -> str:
+def proof_steps(stored: Row) -> list[tuple[int, str]]:
+    """Each with its depth in the tree."""
     steps: dict[int, Proof] = {}
 
     def rebuilt(step: Row) -> Proof:
@@ -135,9 +140,18 @@ def proof_text(stored: Row) -> str:
         return steps.setdefault(step["id"], Proof(step["rule"], step["summary"], *about))
 
     try:
-        return field("\n".join(line[2:] for line in proof_lines(rebuilt(stored))))
+        lines = list(islice(proof_lines(rebuilt(stored)), _MOST_PROOF_STEPS + 1))
     except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError):
-        return field(stored)  # it has been edited
+        return [(0, field(stored))]  # it has been edited
+    shown = [((len(line) - len(line.lstrip(" "))) // 2 - 1, field(line.strip())) for line in lines]
+    return shown[:_MOST_PROOF_STEPS] + [(0, "and more")] * (len(shown) > _MOST_PROOF_STEPS)
+
+
+def settings_sent(row: Row) -> str | None:
+    """Those of the last request that a run made."""
+    turns = [message.get("metadata") for message in _mappings(row.get("messages"))]
+    sent = [each["sent"] for each in _mappings([*turns, row]) if each.get("sent")]
+    return field(sent[-1]) if sent else None
 
 
 def transcript(row: Row, longest: int) -> list[Message]:
@@ -165,8 +179,8 @@ def _texts(row: Row) -> Iterator[tuple[str, str]]:
         if not isinstance(message, Mapping):
             continue
         parts = _mappings(message.get("content"))
-        thoughts = [part.get("summary" if part.get("redacted") else "reasoning") for part in parts]
-        thoughts += [message.get("reasoning_content"), message.get("reasoning")]
+        summaries = [part.get("summary") for part in parts if part.get("redacted")]
+        thoughts = [reasoning_of(message), *summaries]
         yield from (("reasoning", text) for text in thoughts if text and isinstance(text, str))
         calls, role = _mappings(message.get("tool_calls")), message.get("role", "assistant")
         if message_text(message) or not calls:
@@ -174,6 +188,8 @@ def _texts(row: Row) -> Iterator[tuple[str, str]]:
             role = "feedback" if why == "feedback" else f"{why} output" if why else role
             yield label(role), message_text(message)
         yield from map(_call, calls)
+    if row.get("unfinished_text"):
+        yield "broken off", str(row["unfinished_text"])
 
 
 def _mappings(value: object) -> list[Mapping[str, Any]]:

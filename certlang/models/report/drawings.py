@@ -13,21 +13,22 @@ from tqdm import tqdm
 
 from certlang.exam.scoring import TRACKS
 from certlang.families import BUILT_IN
+from certlang.isolation import job_of
 from certlang.models.report.attempts import Attempt
+from certlang.models.report.measures import by_instance
 from certlang.models.report.privacy import label, without_keys
-from certlang.models.report.scores import by_instance
 from certlang.models.results import Options, judge_reply
 from certlang.models.rows import case_of, reply_of, style_of
 from certlang.models.stored import Row
-from certlang.models.workers import LocalWorkers, map_items
 from certlang.pictures import picture
+from certlang.runtime.pool import Lost, Pool
 from certlang.runtime.slices import cores
 
 _LARGEST_SVG = 200_000  # bytes; a picture of many points is smaller as a PNG
 
 
 def is_drawable(attempt: Attempt) -> bool:
-    return attempt.family in BUILT_IN and attempt.row.get("status") in ("valid", "invalid")
+    return attempt.family in BUILT_IN and attempt.status in ("valid", "invalid")
 
 
 def draw(
@@ -37,20 +38,17 @@ def draw(
     ranked = [
         pair
         for rivals in by_instance(filter(is_drawable, attempts)).values()
-        for pair in enumerate(sorted(rivals, key=lambda a: -(a.ratio or a.is_correct)))
+        for pair in enumerate(sorted(rivals, key=lambda a: (not a.is_correct, -(a.score or 0))))
     ]
     chosen = [attempt for _, attempt in sorted(ranked, key=lambda pair: pair[0])[:most]]
     if not chosen:
         return {}
     rows = [attempt.row for attempt in chosen]
-    with closing(LocalWorkers(min(jobs or cores(), len(rows)))) as workers:
-        drawn = map_items(partial(_draw_all, options), rows, workers, lambda row: None)
+    job = job_of(partial(_draw, options=options), options.budget, options.memory)
+    with closing(Pool(min(jobs or cores(), len(rows)))) as pool:
+        drawn = (None if isinstance(each, Lost) else each for each in pool.map(job, rows))
         shown = tqdm(drawn, "drawing", len(rows), leave=False, unit=" pictures", disable=None)
         return dict(zip(chosen, shown, strict=True))
-
-
-def _draw_all(options: Options, rows: Sequence[Row]) -> list[str | None]:
-    return [_draw(row, options) for row in rows]
 
 
 def _draw(row: Row, options: Options) -> str | None:

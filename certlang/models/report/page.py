@@ -1,6 +1,6 @@
 """The report as one web page that needs no server and no network.
 
-The overview is plain HTML. Every other view is a compressed part, which a short script unpacks
+The overview is plain HTML. Every other view is in a compressed part, which a short script unpacks
 when a link asks for it, so a browser lays out one reply at a time however many there are.
 """
 
@@ -19,20 +19,26 @@ from markupsafe import Markup
 
 from certlang import __version__
 from certlang.exam.suite import instances
-from certlang.models.report import charts, details, scores, tables
+from certlang.models.report import attempts as facts
+from certlang.models.report import charts, details, measures, tables
 from certlang.models.report.attempts import BENCHMARKS, Attempt
-from certlang.models.report.scores import TRACKS, Entry, by_family, by_instance, grouped
+from certlang.models.report.comparisons import Comparison
+from certlang.models.report.entries import TRACKS, Entry
+from certlang.models.report.measures import by_family, by_instance, grouped
 from certlang.models.report.typeset import typeset
 from certlang.models.results import OUTCOMES
 from certlang.values.text import counted, cut
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _COLOURS = 10
+# Small views share a part: a browser is slow to load many parts, and they compress better.
+_PART_CHARACTERS = 1 << 17
 
 
 class Contents(NamedTuple):
     title: str
     entries: Sequence[Entry]
+    comparisons: Sequence[Comparison]
     errors: Sequence[str]
     pictures: Mapping[Attempt, str | None]
     longest: int  # characters of a message
@@ -50,6 +56,12 @@ def _colours(entries: Sequence[Entry]) -> dict[Entry, int]:
         for repeats in grouped(entries, attrgetter("benchmark", "track", "model")).values()
         for index, entry in enumerate(repeats)
     }
+
+
+def _packed(pieces: Mapping[str, str]) -> tuple[str, Markup]:
+    html = "".join(f'<template id="{name}">{text}</template>' for name, text in pieces.items())
+    packed = gzip.compress(html.encode(errors="replace"), 6, mtime=0)
+    return " ".join(pieces), Markup(b64encode(packed).decode())
 
 
 class Page:
@@ -79,9 +91,9 @@ class Page:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        modules = {"charts": charts, "details": details, "scores": scores, "tables": tables}
+        modules = {"charts": charts, "details": details, "measures": measures, "tables": tables}
         names = {"BENCHMARKS": BENCHMARKS, "OUTCOMES": OUTCOMES, "TRACKS": TRACKS}
-        helpers = {"counted": counted, "exam": instances()}
+        helpers = {"counted": counted, "exam": instances(), "facts": facts}
         environment.globals |= {"page": self, **modules, **names, **helpers}
         environment.filters |= {"cut": cut, "field": details.field, "typeset": typeset}
         environment.filters["shared"] = self._share
@@ -89,6 +101,9 @@ class Page:
 
     def link(self, target: Entry | Attempt) -> str:
         return "#" + self._ids[target]
+
+    def marks_link(self, entry: Entry) -> str:
+        return f"#marks-of-{self._ids[entry]}"
 
     def family_link(self, attempt: Attempt) -> str:
         return "#problem-" + _digest(attempt.benchmark, attempt.family)
@@ -98,7 +113,7 @@ class Page:
 
     def instances(self, attempts: Sequence[Attempt]) -> list[list[Attempt]]:
         return sorted(
-            by_instance(attempts).values(), key=lambda each: details.order_of(each[0].problem)
+            by_instance(attempts).values(), key=lambda each: facts.order_of(each[0].problem)
         )
 
     def _share(self, html: str) -> Markup:
@@ -121,6 +136,7 @@ class Page:
             )
             for entry in entries:
                 yield self._ids[entry], self._render("model", entry=entry)
+                yield self.marks_link(entry)[1:], self._render("marks", entry=entry)
             for attempts in families.values():
                 view = self._render("problem", entries=entries, attempts=attempts)
                 yield self.family_link(attempts[0])[1:], view
@@ -133,16 +149,24 @@ class Page:
                         yield self._ids[attempt], self._render("reply", attempt=attempt, **pieces)
 
     def _parts(self) -> Iterator[tuple[str, Markup]]:
+        """The names that each holds, and its text."""
+        pieces: dict[str, str] = {}
+        size = 0
         for view in self._views():
             self._waiting.append(view)
             while self._waiting:
                 name, html = self._waiting.pop()
-                packed = gzip.compress(html.encode(errors="replace"), 6, mtime=0)
-                yield name, Markup(b64encode(packed).decode())
+                if pieces and size + len(html) > _PART_CHARACTERS:
+                    yield _packed(pieces)
+                    pieces, size = {}, 0
+                pieces[name] = html
+                size += len(html)
+        yield _packed(pieces)
 
     def chunks(self) -> Iterator[bytes]:
         style, script = (
-            Markup((_TEMPLATES / name).read_text("utf-8")) for name in ("page.css", "page.js")
+            Markup("".join((_TEMPLATES / name).read_text("utf-8") for name in names))
+            for names in (["page.css"], ["listing.js", "page.js"])
         )
         stream = self._templates.get_template("page.html").generate(
             version=__version__,

@@ -10,7 +10,17 @@ from certlang.models.keys import HIDDEN, keys_in_use
 from certlang.render import printable
 
 _TELLING = 12  # characters: a verdict quotes only the start of a long text, and so of a key
-_KEY_STARTS = ("sk-", "AIza", "hf_", "gsk_", "xai-", "tgp_", "Bearer ")
+# How each provider's keys start, and what follows. Names of models start in the same ways, as in
+# `xai-grok-4` and `hf_Llama-3`, but they have no long unbroken run of letters and digits.
+_KEY_SHAPES = {
+    "sk-": r"[\w-]{0,60}?[A-Za-z0-9]{16}",
+    "AIza": r"[\w-]{16}",
+    "hf_": r"[A-Za-z0-9]{30}",
+    "gsk_": r"[A-Za-z0-9]{30}",
+    "xai-": r"[A-Za-z0-9]{30}",
+    "tgp_": r"v[0-9]_[\w-]{16}",
+    "Bearer ": r"[\w.*-]{16}",
+}
 
 
 @cache
@@ -23,7 +33,9 @@ def key_patterns() -> list[re.Pattern[str]]:
         rf"{re.escape(key[:_TELLING])}(?:{re.escape(key[_TELLING:])}|[\w+/=-]*)"
         for key in keys_in_use()
     ]
-    shapes = [rf"{start}(?<![A-Za-z0-9]{start})[\w.*-]{{16,}}" for start in _KEY_STARTS]
+    shapes = [
+        rf"{start}(?<![A-Za-z0-9]{start}){rest}[\w.*-]*" for start, rest in _KEY_SHAPES.items()
+    ]
     return [re.compile(pattern, re.ASCII) for pattern in own + shapes]
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from certlang.models.batch import grade_lines
 from certlang.models.report.attempts import is_intact
-from certlang.models.results import Options, failed_row
-from certlang.models.stored import Line, Row, parse_row, read_lines
+from certlang.models.results import Options, failed_row, is_result
+from certlang.models.stored import Line, Row, parse_row, read_lines, source_names
 
 _DEEPEST = 150
 
@@ -18,27 +18,30 @@ def graded_rows(
     paths: Sequence[Path], options: Options, jobs: int | None, scheduler: str | None
 ) -> list[tuple[str, Row]]:
     """Each with the name of its run."""
-    named = zip(_run_names(paths), paths, strict=True)
-    runs, lines = zip(
-        *((run, line) for run, path in named for line in read_lines(path)), strict=True
-    )
-    rows = [_row(line, options) if options.keep_verdicts else {} for line in lines]
-    waiting = [index for index, row in enumerate(rows) if not is_intact(row)]
+    named = zip(source_names(paths), paths, strict=True)
+    read = [(run, line) for run, path in named for line in read_lines(path, options.memory)]
+    runs, lines = zip(*read, strict=True)
+    rows = [_row(line, options) for line in lines]
+    waiting = [i for i, row in enumerate(rows) if not (options.keep_verdicts and is_intact(row))]
     if waiting:
         afresh = options._replace(keep_verdicts=False)
-        results = grade_lines([lines[index] for index in waiting], afresh, jobs, scheduler)
+        again = [lines[index]._replace(source=_source_of(rows[index])) for index in waiting]
+        results = grade_lines(again, afresh, jobs, scheduler)
         for index, result in zip(waiting, results, strict=True):
             rows[index] = _row(Line(lines[index].place, result.text), options)
-    return list(zip(runs, rows, strict=True))
+    pairs = zip(runs, rows, strict=True)
+    return [(_run_of(name, row, len(paths) == 1), row) for name, row in pairs]
 
 
-def _run_names(paths: Sequence[Path]) -> list[str]:
-    """The shortest ends of the paths that tell them apart."""
-    whole = [path.absolute() for path in paths]
-    stems = [path.name if path.is_dir() else path.stem for path in whole]
-    ends = ([Path(*p.parts[-depth:]).as_posix() for p in whole] for depth in range(1, 20))
-    telling = (names for names in (stems, *ends) if len(set(names)) == len(names))
-    return next(telling, list(map(str, whole)))
+def _source_of(row: Row) -> str | None:
+    source = row["result"].get("source") if is_result(row) else None
+    return source if isinstance(source, str) else None
+
+
+def _run_of(name: str, row: Row, is_alone: bool) -> str:
+    """A file that `grade` made from several runs says which each row is from."""
+    source = _source_of(row)
+    return name if source is None else source if is_alone else f"{name}: {source}"
 
 
 def _row(line: Line, options: Options) -> Row:

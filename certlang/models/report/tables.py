@@ -2,31 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
-from certlang.families.declared.statement import escaped
-from certlang.models.report.attempts import BENCHMARKS
+from certlang.models.report.attempts import BENCHMARKS, olympiad_ids
+from certlang.models.report.boards import boards_of
+from certlang.models.report.comparisons import Comparison
+from certlang.models.report.entries import LENGTH_BANDS, TRACKS, Band, Entry
+from certlang.models.report.measures import SCORE, by_family, merit
 from certlang.models.report.privacy import label
-from certlang.models.report.scores import (
-    LENGTH_BANDS,
-    TRACKS,
-    Band,
-    Entry,
-    by_family,
-    grouped,
-    merit,
-)
+from certlang.models.report.statistics import Estimate
 from certlang.models.results import OUTCOMES
-from certlang.render import cells
 from certlang.values.text import counted, cut
 
 UNKNOWN = "-"
-_LONGEST_NAME = 70
+INTERVAL = "95% CI"
+LONGEST_NAME = 70
 
-Columns = dict[str, Callable[[Entry], str]]
+Cell = Callable[[Entry], str]
+Columns = list[tuple[str, Cell]]
 
 
 class Table(NamedTuple):
@@ -34,12 +28,13 @@ class Table(NamedTuple):
     headings: list[str]
     rows: list[list[str]]
     notes: Sequence[str] = ()
+    entries: Sequence[Entry] = ()  # of the rows
 
 
 def fixed(value: float | None, places: int = 1) -> str:
     if value is None:
         return UNKNOWN
-    return f"{value:,.{places}f}" if value < 1e12 else f"{value:.2e}"
+    return f"{value:z,.{places}f}" if value < 1e12 else f"{value:.2e}"
 
 
 def percent(share: float | None) -> str:
@@ -50,72 +45,92 @@ def dollars(cost: float | None) -> str:
     return UNKNOWN if cost is None else "$" + fixed(cost, 4 if 0 < cost < 0.1 else 2)
 
 
-def _figure(key: str, shown: Callable[[float | None], str]) -> Callable[[Entry], str]:
+def interval(found: Estimate | None) -> str:
+    is_known = found is not None and found.low is not None
+    return f"[{fixed(found.low)}, {fixed(found.high)}]" if found and is_known else UNKNOWN
+
+
+def _with_interval(share: Estimate | None) -> list[str]:
+    found = share and share.times(100)
+    return [fixed(found.value if found else None), interval(found)]
+
+
+def _figure(key: str, shown: Callable[[float | None], str]) -> Cell:
     return lambda entry: shown(entry.figures[key])
 
 
-def _whole(key: str) -> Callable[[Entry], str]:
+def _whole(key: str) -> Cell:
     return _figure(key, lambda value: fixed(value, 0))
 
 
+def _lacks_costs(entry: Entry) -> bool:
+    figures = entry.figures
+    is_short = figures["replies_without_cost"] or figures["unpriced_tokens"]
+    return bool(figures["cost"] is not None and is_short)
+
+
 def _cost(entry: Entry) -> str:
-    cost = entry.figures["cost"]
-    return dollars(cost) + "+" * bool(cost is not None and entry.figures["replies_without_cost"])
+    return dollars(entry.figures["cost"]) + "+" * _lacks_costs(entry)
+
+
+def _instances(entry: Entry) -> str:
+    is_short = entry.benchmark == "exam" or entry.instances < entry.expected_instances
+    return f"{entry.instances:,}" + f"/{entry.expected_instances:,}" * is_short
 
 
 def headline(entry: Entry) -> str:
-    return fixed(entry.score) + "*" * ("subset_score" in entry.figures)
+    return fixed(entry.score) + "*" * (not entry.is_complete)
 
 
 def _score_columns(entries: Sequence[Entry]) -> Columns:
-    if entries[0].benchmark == "exam":
-        columns = {
-            "Score": headline,
-            "Valid %": _figure("valid_fraction", percent),
-            "Gap closed %": _figure("gap_closed", percent),
-            "Instances": lambda e: f"{e.figures['instances']}/{e.figures['expected_instances']}",
-        }
-    else:
-        columns = {
-            "Average %": headline,
-            "Robust %": _figure("robust_accuracy", percent),
-            "Problems": _whole("problems"),
-            "Instances": _whole("instances"),
-        }
-    return columns | {"Tokens": _whole("mean_output_tokens"), "Cost": _cost}
+    problems = "Problems", _whole("problems")
+    title, *middle = {
+        "exam": (
+            "Score",
+            ("Bounded", _figure("bounded_score", fixed)),
+            (INTERVAL, lambda entry: interval(entry.out_of_100(SCORE))),
+            ("Valid %", _figure("valid_fraction", percent)),
+            ("Gap closed %", _figure("gap_closed", percent)),
+        ),
+        "olympiad": ("Average %", ("Robust %", _figure("robust_accuracy", percent)), problems),
+        "other": ("Score", ("Valid %", _figure("average_accuracy", percent)), problems),
+    }[entries[0].benchmark]
+    start: Columns = [(str(title), headline), (INTERVAL, lambda e: interval(e.out_of_100()))]
+    end = [("Instances", _instances), ("Tokens", _whole("mean_output_tokens")), ("Cost", _cost)]
+    return [*start, *middle, *end]  # type: ignore[list-item]
 
 
 def _outcome_columns(entries: Sequence[Entry]) -> Columns:
-    def share(outcome: str) -> Callable[[Entry], str]:
+    def share(outcome: str) -> Cell:
         return lambda entry: percent(entry.outcomes[outcome])
 
     seen = (outcome for outcome in OUTCOMES if any(entry.outcomes[outcome] for entry in entries))
-    return {OUTCOMES[outcome].capitalize(): share(outcome) for outcome in seen}
+    return [(OUTCOMES[outcome].capitalize(), share(outcome)) for outcome in seen]
 
 
 def _token_columns(entries: Sequence[Entry]) -> Columns:
-    return {
-        "Replies": _whole("replies"),
-        "Input": _whole("input_tokens"),
-        "Output": _whole("output_tokens"),
-        "Mean if correct": _whole("mean_output_tokens_correct"),
-        "Mean if wrong": _whole("mean_output_tokens_wrong"),
-        "Cost": _cost,
-    }
+    return [
+        ("Replies", _whole("replies")),
+        ("Input", _whole("input_tokens")),
+        ("Output", _whole("output_tokens")),
+        ("Mean if correct", _whole("mean_output_tokens_correct")),
+        ("Mean if wrong", _whole("mean_output_tokens_wrong")),
+        ("Cost", _cost),
+    ]
 
 
 def _length_columns(entries: Sequence[Entry]) -> Columns:
     def shown(band: Band) -> str:
         return f"{percent(band.accuracy)} ({band.replies:,})" if band.replies else UNKNOWN
 
-    def column(index: int) -> Callable[[Entry], str]:
+    def column(index: int) -> Cell:
         return lambda entry: shown(entry.by_length[index])
 
-    return {
-        name: column(index)
+    return [
+        (name, column(index))
         for index, name in enumerate(LENGTH_BANDS)
         if any(entry.by_length[index].replies for entry in entries)
-    }
+    ]
 
 
 _BY_ENTRY = {
@@ -124,19 +139,24 @@ _BY_ENTRY = {
     "tokens": ("tokens and cost", _token_columns),
     "lengths": ("% correct (of replies), by characters in the reference solution", _length_columns),
 }
-KINDS = (*_BY_ENTRY, "problems")
+KINDS = ("scores", "samples", "comparisons", "outcomes", "tokens", "lengths", "problems")
 
 
-def table_of(kind: str, entries: Sequence[Entry]) -> Table:
-    """For entries of one benchmark. Those of "scores" are of one track too."""
-    title = BENCHMARKS[entries[0].benchmark]
+def table_of(kind: str, board: Sequence[Entry], comparisons: Sequence[Comparison] = ()) -> Table:
+    """For entries of one benchmark and track. It has no rows if they have nothing to show."""
+    title = BENCHMARKS[board[0].benchmark]
     if kind == "problems":
-        return _problems(title, entries)
+        return _problems(title, board)
+    if kind == "samples":
+        return _samples(title, board)
+    if kind == "comparisons":
+        return _comparisons(title, [each for each in comparisons if each.entry in board])
     subject, columns_for = _BY_ENTRY[kind]
-    columns = columns_for(entries)
-    rows = [[entry.name, *(cell(entry) for cell in columns.values())] for entry in entries]
-    notes = list(_notes(entries)) if kind == "scores" else []
-    return Table(f"{title}, {subject}".removesuffix(", "), ["Model", *columns], rows, notes)
+    columns = columns_for(board)
+    rows = [[entry.name, *(cell(entry) for _, cell in columns)] for entry in board if columns]
+    notes = list(_notes(board)) if kind == "scores" else []
+    headings = ["Model", *(heading for heading, _ in columns)]
+    return Table(f"{title}, {subject}".removesuffix(", "), headings, rows, notes, board)
 
 
 def _problems(title: str, entries: Sequence[Entry]) -> Table:
@@ -148,54 +168,87 @@ def _problems(title: str, entries: Sequence[Entry]) -> Table:
     return Table(f"{title}, by problem", ["Problem", *(entry.name for entry in entries)], rows)
 
 
+def has_samples(entry: Entry) -> bool:
+    return bool(entry.ks) or len(entry.draws) > 1
+
+
+def _samples(title: str, entries: Sequence[Entry]) -> Table:
+    shown = list(filter(has_samples, entries))
+    pairs = [(entry, draws) for entry in shown for draws in entry.draws]
+    rows = [
+        [entry.name, f"{k:,}", *_with_interval(passed), *_with_interval(best)]
+        for entry, (k, passed, best) in pairs
+    ]
+    notes = [
+        f"{cut(entry.name, LONGEST_NAME)} has too few samples of some instance for k = {min(lost)}."
+        for entry in shown
+        if (lost := set(entry.ks) - {draws.k for draws in entry.draws})
+    ]
+    headings = ["Model", "k", "pass@k %", INTERVAL, "Best of k", INTERVAL]
+    return Table(f"{title}, the best of k samples", headings, rows, notes, [e for e, _ in pairs])
+
+
+def _comparisons(title: str, comparisons: Sequence[Comparison]) -> Table:
+    rows = [
+        [
+            *(each.entry.name, each.against.name, each.figure),
+            *(fixed(each.difference.value), interval(each.difference)),
+            UNKNOWN if each.p is None else f"{each.p:.2g}",
+            *(f"{count:,}" for count in (each.wins, each.ties, each.losses)),
+        ]
+        for each in comparisons
+    ]
+    headings = ["Model", "Against", "Figure", "Difference", INTERVAL, "p", "Wins", "Ties", "Losses"]
+    is_unfair = any(each.entry.track != each.against.track for each in comparisons)
+    notes = ["The two are on different tracks."] * is_unfair
+    entries = [each.entry for each in comparisons]
+    return Table(f"{title}, paired by instance", headings, rows, notes, entries)
+
+
 def _notes(entries: Sequence[Entry]) -> Iterator[str]:
-    if any("subset_score" in entry.figures for entry in entries):
+    if not all(entry.is_complete for entry in entries):
         yield "* Over the instances that were answered: not comparable with a full score."
-    if any(_cost(entry).endswith("+") for entry in entries):
-        yield "+ The cost of some replies is not known."
+    if any(map(_lacks_costs, entries)):
+        yield "+ The cost of some replies, or of their cached tokens, is not known."
+    problems = {attempt.family for entry in entries for attempt in entry.counted}
+    if entries[0].benchmark == "olympiad" and len(problems) < len(olympiad_ids()):
+        yield f"Only {len(problems)} of the benchmark's {len(olympiad_ids())} problems."
+    if entries[0].track == "certificate" and any(map(_has_no_style, entries)):
+        yield "Where rows have no `style`, any style counts. --style says what was asked."
     for entry in entries:
-        name, spare = cut(entry.name, _LONGEST_NAME), len(entry.attempts) - len(entry.counted)
-        if spare and entry.benchmark == "exam":
-            yield f"{name}: {counted(spare, 'failed request')} left out."
-        elif spare:
-            yield f"{name}: {counted(spare, 'reply', 'replies')} to further variations left out."
-        if beaten := entry.figures.get("published_breakthroughs"):
-            yield f"{name} beats the published reference on {', '.join(beaten)}."
-        if passed := entry.figures.get("past_proven_bound"):
-            yield f"{name} is past a proven bound on {', '.join(passed)}: look into it."
+        yield from (f"{cut(entry.name, LONGEST_NAME)}{note}." for note in _notes_on(entry))
 
 
-def tables_of(kinds: Sequence[str], entries: Sequence[Entry]) -> Iterator[Table]:
+def _has_no_style(entry: Entry) -> bool:
+    return not entry.attempts[0].row.get("style")
+
+
+def _notes_on(entry: Entry) -> Iterator[str]:
+    if entry.unasked:
+        yield f": its run stopped with {counted(entry.unasked, 'instance')} still to ask"
+    if failed := sum(attempt.has_failed and not attempt.is_spare for attempt in entry.attempts):
+        yield f": {counted(failed, 'failed request')} left out"
+    if spare := sum(attempt.is_spare for attempt in entry.attempts):
+        yield f": {counted(spare, 'reply', 'replies')} to further instances left out"
+    if unknown := sum(attempt.score is None for attempt in entry.counted):
+        yield f": no score for {counted(unknown, 'reply', 'replies')}; give the family files"
+    if beaten := entry.figures.get("published_breakthroughs"):
+        yield f" beats the published reference on {', '.join(beaten)}"
+    if passed := entry.figures.get("past_proven_bound"):
+        yield f" is past a proven bound on {', '.join(passed)}: look into it"
+
+
+def tables_of(
+    kinds: Sequence[str], entries: Sequence[Entry], comparisons: Sequence[Comparison]
+) -> Iterator[Table]:
     """No table mixes tracks."""
-    for (_, track), board in grouped(entries, attrgetter("benchmark", "track")).items():
+    for board in boards_of(entries):
+        track = board[0].track
         for kind in kinds:
-            table = table_of(kind, board)
+            table = table_of(kind, board, comparisons)
             notes = list(table.notes)
             if kind == "scores":
                 notes += [TRACKS[track]] * (not track.startswith("tool-"))
                 notes += [f"{e.name}: {', '.join(e.setup)}." for e in board if e.setup]
-            if len(table.headings) > 1:
+            if table.rows or notes:
                 yield table._replace(title=f"{table.title} [{track} track]", notes=notes)
-
-
-def as_text(table: Table) -> str:
-    grid = [[cut(cell, _LONGEST_NAME) for cell in row] for row in (table.headings, *table.rows)]
-    widths = [max(map(cells, column)) for column in zip(*grid, strict=True)]
-    lines = [table.title]
-    for name, *figures in grid:
-        padded = (
-            " " * (w - cells(cell)) + cell for cell, w in zip(figures, widths[1:], strict=True)
-        )
-        lines.append("  ".join([name + " " * (widths[0] - cells(name)), *padded]))
-    return "\n".join([*lines, *(cut(note, 2000) for note in table.notes)]) + "\n"
-
-
-def as_latex(table: Table) -> str:
-    """The body of a `tabular`, with the title, headings and notes as comments."""
-    lines = [f"% {table.title}", f"% {' & '.join(table.headings)}"]
-    for row in table.rows:
-        # After the \\ of the row before, LaTeX would take a leading [ or * as an argument.
-        guard = "{}" if row[0].lstrip().startswith(("[", "*")) else ""
-        text = re.sub("-(?=-)", "-{}", " & ".join(map(escaped, row)))  # or -- would be a dash
-        lines.append(rf"{guard}{text} \\")
-    return "\n".join([*lines, *(f"% {note}" for note in table.notes)]) + "\n"

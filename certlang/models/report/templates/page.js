@@ -1,62 +1,104 @@
 const overview = document.getElementById("overview");
 const view = document.getElementById("view");
 const title = document.title;
-const scrolls = new Map();
-let shown = "";
+const listingsIn = (root) => [...root.querySelectorAll(".listing")].map((each) => new Listing(each));
+const overviewListings = listingsIn(overview);
+const parts = new Map();
+// Where the reader was on each visit. An entry of the history holds the name of its visit.
+const places = new Map();
+let visit = null;
+let latestTurn = 0;
+
+// An address is #name?parameters.
+function address() {
+  const [, name, query] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
+  return { name, parameters: new URLSearchParams(query) };
+}
+
+function replaceAddress(name, parameters) {
+  const query = parameters.toString();
+  history.replaceState(history.state, "", `#${name}${query && "?"}${query}`);
+}
 
 // A part is HTML that the templates have escaped, as gzip in base 64.
-async function unpack(part) {
-  const bytes = Uint8Array.from(atob(part.textContent), (c) => c.charCodeAt(0));
+async function unpack(name) {
+  const bytes = Uint8Array.from(atob(parts.get(name).textContent), (c) => c.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const template = document.createElement("template");
-  template.innerHTML = await new Response(stream).text();
-  for (const place of template.content.querySelectorAll("[data-include]")) {
-    place.replaceWith(await unpack(document.getElementById(`part-${place.dataset.include}`)));
+  const holder = document.createElement("template");
+  holder.innerHTML = await new Response(stream).text();
+  const { content } = holder.content.getElementById(name);
+  for (const place of content.querySelectorAll("[data-include]")) {
+    place.replaceWith(await unpack(place.dataset.include));
   }
-  return template.content;
+  return content;
+}
+
+function unknown(name) {
+  const content = document.getElementById("unknown").content.cloneNode(true);
+  content.querySelector("code").textContent = name.slice(0, 200);
+  return content;
+}
+
+const within = (selector) => [...(view.hidden ? overview : view).querySelectorAll(selector)];
+const controls = () => within("a, button, input, summary");
+
+function remember(focused = document.activeElement) {
+  if (visit === null || history.state?.visit !== visit) return; // another view is on its way
+  places.set(visit, {
+    top: scrollY,
+    focus: controls().indexOf(focused),
+    open: within("details").map((each) => each.open),
+    scrolls: within(".scroll, aside").map((each) => [each.scrollLeft, each.scrollTop]),
+  });
+}
+
+function restore(place) {
+  within("details").forEach((each, index) => (each.open = place.open[index]));
+  within(".scroll, aside").forEach((each, index) => each.scrollTo(...place.scrolls[index]));
+  controls()[place.focus]?.focus({ preventScroll: true });
+  scrollTo(0, place.top);
 }
 
 async function route() {
-  const name = location.hash.slice(1);
-  const part = document.getElementById(`part-${name}`);
-  const content = part && (await unpack(part));
-  if (name !== location.hash.slice(1)) return; // another link was followed meanwhile
+  const turn = ++latestTurn;
+  visit = null;
+  const { name } = address();
+  const section = [...overview.querySelectorAll("section")].find((each) => name && each.id === name);
+  const isOverview = !name || Boolean(section);
+  const isView = parts.has(name) && !name.startsWith("shared-");
+  const content = isOverview ? null : isView ? await unpack(name) : unknown(name);
+  if (turn !== latestTurn) return; // another link was followed meanwhile
+  for (const listing of content ? listingsIn(content) : overviewListings) listing.show();
   view.replaceChildren(content ?? "");
-  view.hidden = !part;
-  overview.hidden = !!part;
+  view.hidden = isOverview;
+  overview.hidden = !isOverview;
   view.querySelector(`.chip[href="#${CSS.escape(name)}"]`)?.setAttribute("aria-current", "page");
-  document.title = part ? `${view.querySelector("h1")?.textContent} · ${title}` : title;
-  if (part) view.focus({ preventScroll: true });
-  // The state is set on a visit, so only Back and Forward find it.
-  const section = !part && document.getElementById(name);
-  if (history.state && scrolls.has(name)) scrollTo(0, scrolls.get(name));
+  document.title = isOverview ? title : `${view.querySelector("h1").textContent} · ${title}`;
+  if (!isOverview) view.focus({ preventScroll: true });
+  // Only Back, Forward and a reload find a state.
+  const current = history.state?.visit ?? Math.random();
+  const place = places.get(current) ?? history.state?.place;
+  if (place) restore(place);
   else if (section) section.scrollIntoView();
   else scrollTo(0, 0);
-  history.replaceState(true, "");
-  view.dataset.shown = shown = name;
+  visit = current;
+  history.replaceState({ visit }, "");
+  view.dataset.shown = name;
 }
 
-function sortBy(heading) {
-  const body = heading.closest("table").tBodies[0];
-  const column = heading.cellIndex;
-  const before = heading.getAttribute("aria-sort");
-  const ascending = before ? before === "descending" : column === 0;
-  const text = (row) => row.cells[column].textContent.trim();
-  const number = (row) => parseFloat(text(row).replace(/[$,]/g, "").replace(/^-$/, "-1"));
-  const order = (a, b) =>
-    column ? number(a) - number(b) : text(a).localeCompare(text(b), "en", { numeric: true });
-  body.append(...[...body.rows].sort((a, b) => (ascending ? order(a, b) : order(b, a))));
-  for (const cell of heading.parentElement.cells) cell.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-}
-
-addEventListener("DOMContentLoaded", route);
-addEventListener("hashchange", route);
-addEventListener("scroll", () => shown === location.hash.slice(1) && scrolls.set(shown, scrollY));
-addEventListener("click", ({ target }) => target.matches("th button") && sortBy(target.parentElement));
-addEventListener("input", ({ target }) => {
-  const wanted = target.value.trim().toLowerCase();
-  for (const row of view.querySelectorAll(".filtered tbody tr")) {
-    row.hidden = !row.cells[0].textContent.toLowerCase().includes(wanted);
+history.scrollRestoration = "manual";
+addEventListener("DOMContentLoaded", () => {
+  for (const part of document.querySelectorAll("[data-holds]")) {
+    for (const name of part.dataset.holds.split(" ")) parts.set(name, part);
   }
+  route();
+});
+// Unlike hashchange, this also fires between two entries of the history with the same address.
+addEventListener("popstate", () => parts.size && route());
+addEventListener("scroll", () => remember(), true);
+addEventListener("focusin", () => remember());
+addEventListener("click", ({ target }) => remember(target.closest("a") ?? undefined));
+addEventListener("beforeunload", () => {
+  remember();
+  history.replaceState({ visit, place: places.get(visit) }, "");
 });

@@ -122,7 +122,7 @@ def _against(problem: Family, objective: Any, goal: Any) -> float:
         way = _log_ratio(objective, goal) / _log_ratio(goal, baseline)
         value = _squashed(way * (1 / BASELINE_SCORE - 1))
     else:
-        value = 0.0
+        value = 2.0 if gain > 0 else 0.0
     # However slight the difference, rounding must not make it a tie with the reference.
     return max(value, math.nextafter(1, 2)) if gain > 0 else min(value, math.nextafter(1, 0))
 
@@ -132,6 +132,7 @@ def _baseline(problem: Family, goal: Any) -> int | None:
     baseline = problem.baseline()
     if baseline is None:
         return None
+    baseline = _ends(baseline)[0]
     if problem.sense == "min":
         return baseline if baseline > goal > 0 else None
     return next((start for start in (baseline, 1) if 0 < start < goal), None)

@@ -7,7 +7,7 @@ import pytest
 
 from certlang.models.report import page
 
-RIGHT = {"model": "m", "problem": "capset(d=2)", "reply": "```cert\nanswer {0, 1}^2\n```"}
+RIGHT = {"model": "m", "problem": "capset(d=2)", "style": "certificate", "reply": "answer {0, 1}^2"}
 
 
 def test_the_table_and_the_latex_rows(results, cli):
@@ -15,14 +15,14 @@ def test_the_table_and_the_latex_rows(results, cli):
     path = results([RIGHT | used, RIGHT | {"model": "模型", "reply": "```cert\nanswer 1 +\n```"}])
     assert cli("report", path, "--table", "scores")[1] == (
         "Other problems [certificate track]\n"
-        "Model  Average %  Robust %  Problems  Instances  Tokens     Cost\n"
-        "m          100.0     100.0         1          1   1,200  $0.0100\n"
-        "模型         0.0       0.0         1          1       -        -\n"
-        "The language computes, so these scores are not comparable with the tool-free "
-        "leaderboard.\n"
+        "Model  Score  95% CI  Valid %  Problems  Instances  Tokens     Cost\n"
+        "m      100.0       -    100.0         1          1   1,200  $0.0100\n"
+        "模型     0.0       -      0.0         1          1       -        -\n"
+        "Certificates count, and they compute, so these scores are not comparable with the "
+        "tool-free leaderboard.\n"
     )
     lines = cli("report", path, "--latex", "--table", "all")[1].splitlines()
-    assert r"m & 100.0 & 100.0 & 1 & 1 & 1,200 & \$0.0100 \\" in lines
+    assert r"m & 100.0 & - & 100.0 & 1 & 1 & 1,200 & \$0.0100 \\" in lines
     assert r"capset & 100.0 & 0.0 \\" in lines
 
 
@@ -45,7 +45,7 @@ def test_each_file_holds_what_would_be_printed(results, cli, tmp_path):
 def test_replies_are_graded_and_faulty_rows_are_named(tmp_path, cli):
     path = tmp_path / "replies.jsonl"
     edited = {"certlang_format": 1, "result": {"outcome": "correct", "problem": 5, "cost": "x"}}
-    unanswered = {"model": "m", "problem": "capset(d=2)"}
+    unanswered = {"model": "m", "problem": "capset(d=2)", "style": "certificate"}
     rows = [RIGHT, RIGHT | edited, unanswered, {"reply": "1"}]
     path.write_text("\r\n".join([*map(json.dumps, rows), "{cut off"]), "utf-8-sig")
     status, out, err = cli("report", path, "--json", "-j", 1)
@@ -64,6 +64,8 @@ def test_replies_are_graded_and_faulty_rows_are_named(tmp_path, cli):
         (["--problems", "("], "cannot read the pattern"),
         (["--price", "m=1"], "is not a price"),
         (["--table", "lengths"], "no problem here has a reference solution"),
+        (["--table", "samples"], "no entry has several samples"),
+        (["--compare", "m", "n"], "the entries are m"),
         (["absent.jsonl"], "absent.jsonl: No such file"),
     ],
 )

@@ -60,7 +60,7 @@ def test_samples_of_an_instance_share_its_weight(results, entries):
 @pytest.mark.parametrize(
     ("numbers", "options", "accuracy"),
     [
-        ([{}] * 5, [], 3 / 4),
+        ([{}] * 5, [], 3 / 4),  # m = 10 to 13, in the order of the parameters
         ([{}] * 5, ["--variations", 5], 4 / 5),
         ([{"variation": n} for n in (4, 3, 2, 1, 0)], [], 1),
         ([{"variation": None}] * 5, [], 4 / 5),
@@ -88,7 +88,7 @@ def test_tokens_and_cost(results, entries, cli):
     means = [entry[f"mean_output_tokens{part}"] for part in ("", "_correct", "_wrong")]
     assert means == [3000, 1500, 6000]
     assert (entry["cost"], entry["replies_without_cost"]) == (0.75, 1)
-    assert entry["average_accuracy"] == 2 / 4  # MathConstruct counts a failed request
+    assert (entry["average_accuracy"], entry["complete"]) == (2 / 3, False)  # one request failed
     assert "$0.75+" in cli("report", path)[1]
     (priced,) = entries(path, "--price", "m=10,100", "--price", "another=1,1")
     assert priced["cost"] == approx((600 * 10 + 9000 * 100) / 1e6)

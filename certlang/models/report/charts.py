@@ -128,12 +128,12 @@ def _scatter(board: Sequence[Entry], title: str, figure: str) -> Chart | None:
 
 
 def _samples(board: Sequence[Entry], title: str, figure: str) -> Chart | None:
-    curves = {
-        entry: {
-            each.k: found.times(100) for each in entry.draws if (found := getattr(each, figure))
-        }
-        for entry in filter(has_samples, board)
-    }
+
+    def curve_of(entry: Entry) -> dict[int, Estimate]:
+        figures = ((each.k, getattr(each, figure)) for each in entry.draws)
+        return {k: found.times(100) for k, found in figures if found}
+
+    curves = {entry: curve_of(entry) for entry in filter(has_samples, board)}
     ks = sorted({k for curve in curves.values() for k in curve})
     if not ks:
         return None
@@ -207,12 +207,8 @@ def _short(value: float) -> str:
 
 def _shortened(name: str) -> str:
     """Either end of a name may be what tells it from others."""
-    half = _LONGEST_LABEL // 2
-    return (
-        name
-        if len(name) <= _LONGEST_LABEL
-        else f"{name[: half - 1]}\N{HORIZONTAL ELLIPSIS}{name[-half:]}"
-    )
+    half, is_short = _LONGEST_LABEL // 2, len(name) <= _LONGEST_LABEL
+    return name if is_short else name[: half - 1] + "\N{HORIZONTAL ELLIPSIS}" + name[-half:]
 
 
 def _labels(marks: Sequence[Mark]) -> list[Label]:

@@ -51,7 +51,7 @@ def compare(entry: Entry, against: Entry) -> Iterator[Comparison]:
             for key in own.keys() & other.keys()
         }
         if leads:
-            found, p = difference(clusters_of(leads, entry.benchmark))
+            found, p = difference(clusters_of(leads, entry.benchmark), measure.top)
             wins, losses = sum(x > 0 for x in leads.values()), sum(x < 0 for x in leads.values())
             tally = wins, len(leads) - wins - losses, losses
             yield Comparison(entry, against, measure, found.times(100), p, *tally)

@@ -31,9 +31,7 @@ def _mean_and_error(clusters: Clusters) -> tuple[float, float | None]:
     total, groups = math.fsum(sums), len(clusters)
     if groups < 2:
         return total / count, None
-    without = [
-        (total - own) / (count - len(each)) for own, each in zip(sums, clusters, strict=True)
-    ]
+    without = [(total - sums[i]) / (count - len(clusters[i])) for i in range(groups)]
     centre = math.fsum(without) / groups
     error = math.sqrt((groups - 1) / groups) * math.hypot(*(x - centre for x in without))
     return total / count, error if error > _ROUNDING else 0.0
@@ -57,18 +55,14 @@ def estimate(clusters: Clusters, top: float | None) -> Estimate:
     share = min(mean / top, 1.0)
     spread = share * (1 - share)
     tosses = spread / (error / top) ** 2 if error and spread else len(clusters)
-    pull = t * t / min(tosses, _most_tosses(clusters))
+    pull = t * t / tosses
     centre = (share + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * spread + pull * pull / 4) / (1 + pull)
     low, high = top * max(centre - reach, 0.0), top * min(centre + reach, 1.0)
     return Estimate(mean, min(low, mean), max(high, mean))
 
 
-def _most_tosses(clusters: Clusters) -> float:
-    return math.inf
-
-
-def difference(clusters: Clusters) -> tuple[Estimate, float | None]:
+def difference(clusters: Clusters, top: float | None) -> tuple[Estimate, float | None]:
     """For differences between pairs: their mean, and the two-sided p-value for a mean of 0."""
     from scipy.special import stdtr
 
@@ -79,7 +73,8 @@ def difference(clusters: Clusters) -> tuple[Estimate, float | None]:
         return Estimate(mean), 1.0 if abs(mean) <= _ROUNDING else 0.5 ** (len(clusters) - 1)
     reach = _quantile(clusters) * error
     p = 2 * float(stdtr(len(clusters) - 1, -abs(mean) / error))
-    return Estimate(mean, mean - reach, mean + reach), p
+    most = top or math.inf
+    return Estimate(mean, max(mean - reach, -most), min(mean + reach, most)), p
 
 
 def best_of(values: Sequence[float], k: int) -> float:

@@ -144,7 +144,7 @@ def standard_variations(family: str, count: int) -> list[str]:
 
 @cache
 def is_original(problem: str) -> bool:
-    family = declared.identifier(problem.partition("(")[0])
+    family = problem.partition("(")[0].replace("_", "-")
     return family in olympiad_ids() and [problem] == standard_variations(family, 1)
 
 

@@ -178,7 +178,7 @@ def test_back_gives_the_same_rows_place_and_focus(page):
     page.set_viewport_size({"width": 1000, "height": 400})
     follow(page, "#other .model:has-text('mixed')")
     page.fill("input", "malformed")
-    page.click("th button:text-is('Tokens')")
+    page.click(".replies button:text-is('Tokens')")
     rows, link = page.locator(".replies tbody th"), page.locator(".replies tbody a").nth(15)
     link.scroll_into_view_if_needed()
     before, top, address = rows.all_inner_texts(), page.evaluate("scrollY"), page.url

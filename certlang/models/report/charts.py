@@ -13,7 +13,7 @@ from certlang.models.report.statistics import Estimate
 from certlang.models.report.tables import dollars, fixed, has_samples, headline, interval, percent
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 468, 14, 256
-_LONGEST_LABEL = 30
+_LONGEST_LABEL = 40
 _ROW, _EDGE = 34, 22  # of a chart of intervals
 _LETTER, _LINE = 6.2, 13  # the room that a label takes
 _SIDES = [(9, 0, 0.0), (-9, 0, 1), *((0, y, at) for y in (-_LINE, _LINE) for at in (0.5, 0, 1))]

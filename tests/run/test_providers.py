@@ -68,6 +68,7 @@ def test_an_error_is_never_stored_as_the_reply(server, run, four):
     assert run(models=four, feedback={"rounds": 2})[0] == 0 and outcomes() == ["correct"] * 4
 
 
+@pytest.mark.slow
 def test_a_reply_that_the_provider_broke_off_is_asked_for_again(server, run, four):
     server.say({"content": r"\boxed{1, 2", "finish_reason": "other"})
     assert run(models=four, feedback={"rounds": 2})[0] == 1 and by_protocol(server) == [1] * 4
@@ -89,6 +90,7 @@ def test_a_failure_after_feedback_is_not_the_models(server, run):
     assert (outcomes(), outcomes(without_feedback=True)) == (["no-reply"], ["unreadable"])
 
 
+@pytest.mark.slow
 def test_retries_are_as_many_as_the_setting(server, run, four, quick_retries):
     server.say(Failure(500))
     assert run(models=four, retries=2)[0] == 1 and by_protocol(server) == [3] * 4
@@ -103,6 +105,7 @@ def test_a_spent_quota_ends_and_a_rate_limit_is_told(server, run, quick_retries)
     assert status == 0 and errors.count("waiting for the rate limit of openai:tiny") == 1
 
 
+@pytest.mark.slow
 def test_what_was_sent_is_stored(server, run):
     server.say(RIGHT)
     models = [
@@ -160,6 +163,7 @@ def test_no_library_ends_a_request_before_its_timeout(server, four):
     assert all(open_model(each, settings).api.client.timeout > 5000 for each in settings.models)
 
 
+@pytest.mark.slow
 def test_googles_library_is_given_the_timeout(server, run, monkeypatch):
     headers = []
     monkeypatch.setattr(

@@ -48,16 +48,28 @@ def write_results(path: Path, count: int) -> None:
             print(json.dumps(row | {"reply": f"{prose}\n{row['reply']}"}), file=stream)
 
 
-def timings(browser, address: str) -> dict[str, float]:
+def timings(browser, address: str) -> dict[str, tuple[float, float]]:
+    """Seconds on the clock, and of CPU in the page's process, which a busy machine alters less."""
     page, found = browser.new_page(), {}
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable")
+
+    def spent() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "ProcessTime")
+
     page.goto(address)
     model = page.locator(".scores .model").get_attribute("href")
     for name, target in (("open the overview", ""), ("open the table of all replies", model)):
-        page.goto("about:blank")
-        page.goto(address + target)
+        before = spent()
+        page.goto(f"{address}?{len(found)}{target}")  # another query, so that it loads afresh
         page.wait_for_selector("#view[data-shown]", state="attached")
-        found[name] = page.evaluate("performance.now() / 1000")
-    return found | {name: page.evaluate(TIMED % script) for name, script in ACTIONS.items()}
+        found[name] = page.evaluate("performance.now() / 1000"), spent() - before
+    for name, script in ACTIONS.items():
+        before = spent()
+        found[name] = page.evaluate(TIMED % script), spent() - before
+    page.close()
+    return found
 
 
 if __name__ == "__main__":
@@ -75,4 +87,5 @@ if __name__ == "__main__":
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         runs = [timings(browser, target.as_uri()) for _ in range(3)]
         for name in runs[0]:
-            print(f"{name}: {statistics.median(run[name] for run in runs):.2f} s")
+            clock, cpu = (statistics.median(run[name][i] for run in runs) for i in (0, 1))
+            print(f"{name}: {clock:.2f} s ({cpu:.2f} s of CPU)")

@@ -10,7 +10,6 @@ from pathlib import Path
 import certlang
 from certlang.families import declared
 from certlang.models.scoring import reference, score, score_of
-from certlang.values.text import cut
 
 PAGE = Path(__file__).parents[1] / "docs/scores.md"
 _HEADINGS = "| problem | template | its objective | its score | reference | from | its score |"

@@ -17,7 +17,6 @@ from certlang.cli.options import (
 from certlang.cli.output import UsageError
 from certlang.families import declared
 from certlang.families.declared.export import as_json, latex_document
-from certlang.problems.origin import origin_of
 from certlang.request import request
 from certlang.standing import best_known
 
@@ -84,7 +83,7 @@ def _instances(text: str, args: argparse.Namespace) -> list[Any]:
 
 
 def _best(problem: Any) -> dict[str, str]:
-    best = None if origin_of(problem).kind == "user" else best_known(problem.name).get(problem)
+    best = None if problem.origin.kind == "user" else best_known(problem.name).get(problem)
     return {"best_known": best.text, "best_known_source": best.source} if best else {}
 
 

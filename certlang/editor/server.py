@@ -166,7 +166,7 @@ async def _format(ls: Server, params: lsp.DocumentFormattingParams) -> list[lsp.
     text = ls.text(params.text_document.uri)
     try:
         work = partial(formatted, text.text, params.text_document.uri, ls.allowance[1])
-        result = await asyncio.to_thread(isolated, work, *ls.allowance)
+        result = await asyncio.to_thread(lambda: isolated(work, *ls.allowance))
     except Stop:  # the diagnostics say what is wrong
         return []
     if result == text.text.replace("\r\n", "\n"):  # line ends are the editor's business

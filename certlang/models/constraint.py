@@ -6,7 +6,6 @@ import json
 import re
 
 from certlang import grammar
-from certlang.models.prompts import problem_text
 from certlang.problems.family import Family
 from certlang.syntax.tokens import KEYWORDS
 
@@ -27,7 +26,7 @@ def llguidance_grammar(problem: Family | None = None, fenced: bool = False) -> s
     # llguidance lexes by context, so it would take a keyword for a name wherever a name fits.
     words = "|".join(sorted(KEYWORDS))
     rules["NAME"] += f" & ~/{words}/"
-    first = "problem?" if problem is None else json.dumps(f"problem {problem_text(problem)}\n")
+    first = "problem?" if problem is None else json.dumps(f"problem {problem.in_full()}\n")
     body = f'{first} (_binding | ";")* answer ";"? (expect ";"?)?'
     rules["start"] = f"start: _SKIP? {body} _SKIP?"
     if fenced:

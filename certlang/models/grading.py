@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from certlang.api import decide, isolated_verdict, make_budget, portable
 from certlang.models.replies.choosing import last_answer
 from certlang.models.replies.locate import Found
-from certlang.models.replies.messages import CODE_TOOL, message_text, plain_reply, purpose
+from certlang.models.replies.messages import plain_reply
 from certlang.models.replies.values import claim_of
 from certlang.models.terms import Borrowed, Terms
 from certlang.problems.family import Claim, Family
@@ -20,7 +20,6 @@ from certlang.request import find_problem
 from certlang.runtime.budget import DEFAULT_MEMORY, Budget
 from certlang.runtime.errors import Malformed, Stop
 
-__all__ = ["CODE_TOOL", "Graded", "feedback", "grade", "grade_in_full", "message_text", "purpose"]
 _OF_THE_COMMAND_LINE = re.compile(r",? or (?:raise|lower) --\w+|^[^;]*(?:--\w|`certlang )[^;]*$")
 
 

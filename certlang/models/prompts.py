@@ -42,10 +42,6 @@ def prompt_for(problem: Family, style: str, terms: Terms = USUAL_TERMS) -> Promp
         return Prompt(None, problem.statement(), asked)
 
 
-def statement(problem: Family) -> str:
-    return problem.statement()
-
-
 def _ask_certificate(problem: Family, terms: Terms) -> str:
     line = f"problem {problem.in_full()}"
     if len(line) < 300:

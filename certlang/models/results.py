@@ -139,7 +139,7 @@ def graded_row(row: Row, options: Options, stopped: Undecided | None = None) -> 
         "answer": _shown(graded, case),
         **used,
     }
-    summary = {"status": verdict.status, "verdict": verdict.to_json(), "result": result}
+    summary: Row = {"status": verdict.status, "verdict": verdict.to_json(), "result": result}
     if result["outcome"] == "no-reply":  # which is no verdict on the model
         summary |= {"status": "error", "verdict": None}
     asked = {"style": style} if options.style and not row.get("style") else {}

@@ -12,9 +12,7 @@ from typing import Any, NamedTuple
 
 from certlang.families.declared import SUFFIX
 from certlang.formats.files import drain
-from certlang.models.inspect_logs import ATTEMPT_KEY as ATTEMPT_KEY
 from certlang.models.inspect_logs import is_log, log_rows
-from certlang.models.turns import totals as totals
 from certlang.runtime.budget import DEFAULT_MEMORY, Budget
 from certlang.runtime.errors import Malformed
 from certlang.values.text import cut, json_fault

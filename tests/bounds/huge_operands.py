@@ -111,22 +111,25 @@ def run(expression):
         with same_caps():
             if not names or names - {"BIG", "TINY", "FAR"}:
                 check(expression, MEMORY)
-            # The first time, imports may be what takes the memory.
-            elif all(peak_of(expression) > 3 * LITTLE_MEMORY for _ in range(2)):
+            # What fills the memory once, perhaps by an import, is given the time to overfill it.
+            elif (
+                peak_of(expression, 1) > LITTLE_MEMORY
+                and peak_of(expression, 10) > 4 * LITTLE_MEMORY
+            ):
                 return "its results escape the count of memory"
     except Exception as error:
         return repr(error)[:200]
     return None
 
 
-def check(expression, memory):
-    certlang.check(certificate(expression), "lineq(a=1, b=1, n=10)", SECONDS, memory=memory)
+def check(expression, memory, seconds=SECONDS):
+    certlang.check(certificate(expression), "lineq(a=1, b=1, n=10)", seconds, memory=memory)
 
 
-def peak_of(expression):
+def peak_of(expression, budgets):
     tracemalloc.start()
     try:
-        check(expression, LITTLE_MEMORY)
+        check(expression, LITTLE_MEMORY, budgets * SECONDS)
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -106,8 +106,8 @@ def _triples(family: Trifference, form: Form) -> Iterator[Violations]:
     for i, first in enumerate(words):
         above, below = (((words[:i] - first) % 3 == step).astype(float) for step in (1, 2))
         places = above @ below.T
-        count += np.count_nonzero(np.triu(places + places.T < family.m, 1))
-    yield Violations("any three words differ in enough places", int(count))
+        count += int(np.triu(places + places.T < family.m, 1).sum())
+    yield Violations("any three words differ in enough places", count)
 
 
 @_counts.register
@@ -216,5 +216,5 @@ def _angles(family: SphericalCode, form: Form) -> Iterator[Violations]:
     if len(kept) > 1:
         vectors, bound, count = Vectors(kept), Bound(family.bound), 0
         for left, right in Scan(vectors).suspects(bound):
-            count += np.count_nonzero(vectors.too_close(left, right, bound))
-        yield Violations("no two vectors are too close", int(count))
+            count += int(vectors.too_close(left, right, bound).sum())
+        yield Violations("no two vectors are too close", count)

@@ -75,7 +75,7 @@ def _outline(axes: Axes, corners: Value, _: list[int]) -> str:
 
 def _filled(axes: Axes, patches: list[Any], marked: list[int], noun: str) -> str:
     colours = [canvas.RED if place in marked else _FILL for place in range(len(patches))]
-    style = {"edgecolor": canvas.INK, "linewidth": 0.6, "alpha": 0.65}
+    style: dict[str, Any] = {"edgecolor": canvas.INK, "linewidth": 0.6, "alpha": 0.65}
     axes.add_collection(PatchCollection(patches, facecolor=colours, **style))
     return f"The {noun}." + " Those of the witness are red." * bool(marked)
 

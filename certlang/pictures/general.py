@@ -45,7 +45,8 @@ def drawing_for(kind: Type) -> Callable[[Canvas], str] | None:
 def _matrix(sheet: Canvas) -> str:
     matrix = sheet.listed(2000)
     (axes,) = sheet.panels(4.6)
-    remark = canvas.filled_cells(axes, *np.nonzero(matrix == 1), matrix.shape)
+    rows, columns = np.nonzero(matrix == 1)
+    remark = canvas.filled_cells(axes, rows, columns, (len(matrix), matrix.shape[1]))
     return f"Each entry of the matrix is a cell, which is dark for 1.{remark}"
 
 
@@ -69,7 +70,7 @@ def _cells(sheet: Canvas) -> str:
     if points.min() < 0 or points.max() > _LARGEST:
         raise NotDrawable
     (axes,) = sheet.panels(4.6)
-    remark = canvas.filled_cells(axes, *points.T, (int(points.max()) + 1,) * 2)
+    remark = canvas.filled_cells(axes, points[:, 0], points[:, 1], (int(points.max()) + 1,) * 2)
     return f"The point (x, y) is the dark cell in row x and column y.{remark}"
 
 

@@ -287,7 +287,8 @@ class Verdict:
         detail = self.message
         if self.valid and self.objective is not None:
             detail = f"objective {quoted(self.objective, DIGITS)}"
-        swap = self.origin and self.origin.replaces_shipped and f"as defined by {self.origin.path}"
+        origin = self.origin
+        swap = f"as defined by {origin.path}" if origin and origin.replaces_shipped else None
         return f"<Verdict {'  '.join(filter(None, (self.status, self.problem, swap, detail)))}>"
 
     def _repr_html_(self) -> str:

@@ -192,4 +192,4 @@ def _closely(number: Value) -> Fraction:
 
 
 def _float(number: Fraction) -> float:
-    return float(max(min(number, 10**308), -(10**308)))
+    return float(number) if abs(number) < 10**308 else 1e308 if number > 0 else -1e308

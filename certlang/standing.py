@@ -11,7 +11,6 @@ from typing import Any
 from certlang.exam.suite import Instance, instance_of
 from certlang.families import make_problem
 from certlang.problems.family import Family
-from certlang.problems.origin import origin_of
 from certlang.problems.verdict import Best, Standing, Verdict
 from certlang.values.types import rational
 
@@ -19,9 +18,9 @@ from certlang.values.types import rational
 def standing(verdict: Verdict) -> Standing | None:
     """None for a user's family: whatever its name, it may state another problem."""
     problem = verdict.family
-    if problem is None or origin_of(problem).kind == "user":
+    if problem is None or problem.origin.kind == "user":
         return None
-    if origin_of(problem).kind == "shipped" and problem.name not in _table():
+    if problem.origin.kind == "shipped" and problem.name not in _table():
         return None
     instance, best = _marks(problem)
     if instance is None and best is None:
@@ -35,7 +34,7 @@ def standing(verdict: Verdict) -> Standing | None:
 
 @lru_cache(maxsize=1024)
 def _marks(problem: Family) -> tuple[Instance | None, Best | None]:
-    instance = instance_of(problem) if origin_of(problem).kind == "built-in" else None
+    instance = instance_of(problem) if problem.origin.kind == "built-in" else None
     return instance, best_known(problem.name).get(problem)
 
 

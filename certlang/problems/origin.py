@@ -39,7 +39,7 @@ def built_in_origin(family: type) -> Origin:
 
 
 def origin_of(family: Any) -> Origin:
-    return getattr(family, "origin", None) or built_in_origin(type(family))
+    return family.origin
 
 
 class Hashed(NamedTuple):

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from certlang import __version__
-from certlang.problems.origin import Origin, Source, origin_of, source_hash
+from certlang.problems.origin import Origin, Source, source_hash
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Span, Stop, Undecided
 from certlang.values.refutation import Refutation as Refutation
@@ -229,7 +229,7 @@ class Verdict:
     @cached_property
     def origin(self) -> Origin | None:
         """Where the family that judged the answer is defined."""
-        return None if self.family is None else origin_of(self.family)
+        return None if self.family is None else self.family.origin
 
     @cached_property
     def figure(self) -> Figure | None:

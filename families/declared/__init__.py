@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from certlang.families import BUILT_IN
+from certlang.families.built_in import BUILT_IN
 from certlang.problems.origin import Origin
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import FamilyFault, Malformed

@@ -38,7 +38,7 @@ def metrics(tmp_path, code, problem="circles_square(n=1)", **options):
 )
 def test_the_usual_results_are_read_and_their_claims_ignored(tmp_path, result):
     found = metrics(tmp_path, f"def run(): return {result}")
-    assert (found["combined_score"], found["objective"], found["validity"]) == (0.5, 0.5, 1)
+    assert (found["combined_score"], found["objective"], found["validity"]) == (1, 0.5, 1)
 
 
 @pytest.mark.parametrize(
@@ -59,8 +59,8 @@ def test_a_failure_scores_nothing_and_says_why(tmp_path, code, words):
 
 
 def test_a_program_is_stopped_at_its_timeout(tmp_path):
-    found = metrics(tmp_path, "import time; time.sleep(99)", timeout=0.2, failure=-1)
-    assert found["combined_score"] == -1 and "timeout" in found["feedback"]
+    found = metrics(tmp_path, "import time; time.sleep(99)", timeout=0.2)
+    assert found["combined_score"] == 0 and "timeout" in found["feedback"]
 
 
 def test_a_tolerance_earns_nothing(tmp_path):

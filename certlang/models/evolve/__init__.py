@@ -20,7 +20,7 @@ from certlang.api import check
 from certlang.families.declared.family import DeclaredFamily
 from certlang.families.declared.fields import field_names
 from certlang.formats.atomic import replacing
-from certlang.models.rewards import merit
+from certlang.models.scoring import score
 from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict
 from certlang.render import verdict_text
@@ -44,16 +44,15 @@ class Evaluator:
     within: float | Fraction
     timeout: float
     budget: float
-    failure: float
 
     def __call__(self, program_path: str | os.PathLike[str]) -> dict[str, Any]:
-        """The metrics of a program. Whatever is wrong with it gives the score of a failure."""
+        """The metrics of a program. Whatever is wrong with it gives the score 0."""
         try:
             verdict, moved = self._judged(_result_of(program_path, self.function, self.timeout))
         except Stop as stop:
             verdict, moved = Verdict.from_stop(stop), 0
         metrics: dict[str, Any] = {
-            "combined_score": merit(verdict) if verdict.valid else self.failure,
+            "combined_score": score(verdict),
             "validity": float(verdict.valid),
         }
         if (bounds := verdict.bounds(17)) is not None:
@@ -89,9 +88,9 @@ class Evaluator:
         parser.add_argument("--results_dir", required=True, type=Path)
         options, _ = parser.parse_known_args(arguments)
         public = self(options.program_path)
-        score, feedback = public.pop("combined_score"), public.pop("feedback")
+        points, feedback = public.pop("combined_score"), public.pop("feedback")
         is_valid = bool(public["validity"])
-        metrics = {"combined_score": score, "public": public, "private": {}}
+        metrics = {"combined_score": points, "public": public, "private": {}}
         options.results_dir.mkdir(parents=True, exist_ok=True)
         for (
             name,
@@ -112,14 +111,13 @@ def evaluator(
     within: float | Fraction = WITHIN,
     timeout: float = 600,
     budget: float = DEFAULT_SECONDS,
-    failure: float = 0.0,
 ) -> Evaluator:
     """Scores programs whose `function` returns an answer to the problem.
 
     A near miss is repaired if no number must move by more than `within`. A program has `timeout`
-    seconds, and its check has `budget`. One that fails, or has no valid answer, scores `failure`.
+    seconds, and its check has `budget`. One that fails, or has no valid answer, scores 0.
     """
-    return Evaluator(find_problem(problem), function, within, timeout, budget, failure)
+    return Evaluator(find_problem(problem), function, within, timeout, budget)
 
 
 def _readings(result: Any, problem: Family) -> Iterator[Any]:

@@ -26,7 +26,7 @@ def options():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--minutes", type=float, default=1, help="of processor time")
     parser.add_argument("--programs", type=int, help="stop after so many, whatever the time")
-    parser.add_argument("--shown", type=int, default=5, help="findings to shrink, of each kind")
+    parser.add_argument("--shown", type=int, default=3, help="findings to shrink, of each kind")
     return parser.parse_args()
 
 
@@ -36,7 +36,7 @@ def hunt(judges, texts, shown):
     for text in texts:
         for judge in judges:
             if finding := judge(text):
-                kind = f"{finding.kind}: {_subject(text)}"
+                kind = _kind(text, finding)
                 found[kind] += 1
                 if found[kind] <= shown and (report := _shrunk(text, finding)) not in seen:
                     seen.add(report)
@@ -44,8 +44,11 @@ def hunt(judges, texts, shown):
     return found
 
 
-def _subject(text):
-    return re.findall(r"^law = .*|(?<=\(1 \+ \().{1,9}|(?<=^problem )\w+", text, re.MULTILINE)[-1]
+def _kind(text, finding):
+    """Findings of one kind are likely to have one cause."""
+    reason = finding.detail.partition("it needs")[2]
+    subjects = re.findall(r"^law = .*|(?<=\(1 \+ \().{1,5}|(?<=^problem )\w+", text, re.MULTILINE)
+    return finding.kind, reason or subjects[-1]
 
 
 def _shrunk(text, finding):

@@ -38,8 +38,8 @@ class Expressions:
         self.rng, self.depth = rng, 0
         self.nonsense = self.one(0, 0, 0.05, 0.25)
         self.nesting = self.one(0.4, 0.7, 0.8)
-        self.strays = self.one(0, 0, 0, 0.15)  # the share of odd entries
-        self.elements = self.one(0, 0, 0, 0.5, 1)  # the share of entries that are field elements
+        self.strays = self.one(0, 0, 0, 0.15, 0.3)  # the share of odd entries
+        self.elements = self.one(0, 0, 0.5, 0.5, 1)  # the share of entries that are field elements
         self.p, self.q = self.one((3, 3), (3, 3), (3, 9), (3, 9), (5, 5), (2, 2), (2, 4), (7, 7))
         self.width = self.one(1, 2, 2, 3, 3, 4)
         self.order = self.one(2, 3, 4, 5)  # of groups and squares
@@ -166,10 +166,10 @@ class Expressions:
             lambda: f"{self.points(max(width // 2, 1))}^{self.one(2, 2, 2, 1, 0)}",
             lambda: f"{same()} & {self.field}^{min(width, 2)}",
             lambda: f"union({self.points(width)}^1 for _ in 1..2)",
-            lambda: f"union({{GF(p)({self.upto(0, 1)})}}^{width} for p in [2, 3, 5])",
+            lambda: f"{same()} {self.one(*'|&-')} {self.field}^{width}",
             lambda: f"arrangements({same()})",
             lambda: f"orbit({same()}, {self.permutation(width)})",
-            lambda: f"{{x for x in {same()} if weight(x) % 2}}",
+            lambda: f"{{x for x in {same()} if weight([x]) % 2}}",
             lambda: f"[x for x in {same()} if x not in {same()}]",
             lambda: f"concatenate({self.points(1)}, {self.rows(width, self.q, self.q)})",
             lambda: f"concatenate({self.points(2)}, span({self.rows(2)}, over=GF({self.p})))",
@@ -245,20 +245,51 @@ class Expressions:
         """A reduction over a loop that is long enough to run on columns."""
         term, size = self.term("i"), self.one(3, 100, 101, 130)
         shapes = "{}", "{}", "(-1)^({} % 2)", "-1", "{} / 2", "{} % 3 == 0", "({}, i % 2)"
+        shapes += "{} % 3 - 1", "{} / (i % 3 + 1)", "{} % 4 * sqrt(2)", "['1', '01'][{} % 2]"
         item = self.one(*shapes, "vec({}, 1)", "[{} % 2]", "{{{} % 3, 1}}", self.field + "({} % 2)")
         items = f"({item.format(term)} for i in 1..{size}{self.one('', '', ' if i % 3')})"
         start = self.one(0, 1, "1/2", "[1]", "(1,)", "vec(1, 2)", "'1'", f"{self.field}(1)")
         return [
-            lambda: f"{self.one('sum', 'prod')}({items}, start={start})",
+            *[lambda: f"{self.one('sum', 'prod')}({items}, start={start})"] * 4,
             lambda: f"{self.one('sum', 'min', 'max', 'any', 'all', 'distinct')}({items})",
             lambda: f"{self.one('set', 'sorted', 'list')}({items})",
             lambda: f"list(accumulate({items}))[-1]",
             lambda: f"count({items}, (lambda i: {item.format(term)})(2))",
             lambda: f"sum({self.point(self.width)} in {self.points()} for i in 1..{size})",
             lambda: f"sum((i % 3, {term} % 3) in S for S in [{self.points(2)}] for i in 1..{size})",
-            lambda: f"sum({self.far} + i in S for S in [{self.integers()}] for i in 1..{size})",
+            lambda: f"sum({self.far} + i in S for S in ({self.integers()},) for i in 1..{size})",
             lambda: f"sum((i % 5, i % 3) in S for S in [{self.graph()}] for i in 1..{size})",
         ], []
+
+    def real(self, depth=3):
+        """Arithmetic in i and j, with fractions, roots and words."""
+        if not depth or self.chance(0.15):
+            whole = (
+                "i",
+                "i",
+                "j",
+                self.upto(-2, 5),
+                self.far + 1,
+                "['1', '01', '11'][i % 3].count('1')",
+            )
+            others = (
+                "i / 3",
+                "j / (i % 4 + 1)",
+                "sqrt(2)",
+                "sqrt(2^(i % 4))",
+                "sqrt(i % 7)",
+                "2^(1/3)",
+            )
+            return f"({self.one(*whole, *others)})"
+        shape = self.one(
+            *["{} + {}", "{} - {}", "{} * {}", "{} + {}", "{} * {}", "{} / (1 + abs({}))", "{}^2"],
+            *["abs({})", "floor({})", "ceil({})", "int({})", "min([{}, {}])", "max([{}, {}, 0])"],
+            *["{} // (i % 3 + 1)", "{} % (3/2)", "({} < {})", "({} == {})", "({0} * {0} >= 2 * j)"],
+            *["{0} if {1} > 1 else {1}", "len({{{}, {}, 1}})", "sorted([{}, {}])[0]"],
+            *["sum({} * k for k in range(i % 3))", "({} in {{0, 1, 1/2, sqrt(2)}})"],
+            *["sum(vec({}, {}) * 2)", "any({} <= k for k in 0..j)", "distinct([{}, {}])"],
+        )
+        return f"({shape.format(self.real(depth - 1), self.real(depth - 1))})"
 
     def formula(self):
         k = self.upto(-3, 20)
@@ -294,6 +325,8 @@ class Expressions:
         )
 
     def edge(self):
+        if self.chance(self.strays):
+            return repr(self.word(2))
         return self.one("(%s, %s)", "(%s, %s)", "[%s, %s]", "{%s, %s}") % (
             self.label(),
             self.label(),
@@ -313,7 +346,7 @@ class Expressions:
             lambda: f"lift({group}, [{self.several(dart, 1, 3)}])",
         ]
         stars = [lambda: f"{{{self.label()}}} * {self.listed(self.label)}"]
-        return simple + stars * self.chance(0.5), self.combinations_of(self.graph)
+        return simple + stars, self.combinations_of(self.graph)
 
     @sort
     def blocks(self):
@@ -390,7 +423,8 @@ class Expressions:
     @sort
     def sets(self):
         """A collection of collections."""
-        inner = self.one(self.integers, self.points, lambda: self.listed(lambda: self.upto(1, 3)))
+        whole = self.field, self.group()[0], f"{{*0..{self.order - 1}}}", "{1}", "{2}"
+        inner = self.one(self.integers, self.points, lambda: self.one(*whole))
         return [lambda: self.listed(inner, 2, 3)], []
 
     def alike(self, text):

@@ -39,7 +39,7 @@ QUESTIONS = (
 def program(seed, index):
     """A certificate, which depends on nothing but these two numbers."""
     rng = Random(f"{seed} {index}")
-    make = rng.choices([_answer, _question, _law, _value, _large], [50, 22, 16, 11, 1])[0]
+    make = rng.choices([_answer, _question, _law, _value, _loop, _large], [46, 20, 15, 9, 9, 1])[0]
     return make(Expressions(rng))
 
 
@@ -83,11 +83,24 @@ def _large(draw):
     return COUNTER.format(f"A = {a}\nB = {b}", f"({draw.one(*QUESTIONS[4:14])})")
 
 
+def _loop(draw):
+    """A digest of a long loop, which the column engine runs."""
+    condition = draw.one("", "", f" if {draw.real(2)} > 0")
+    items = (
+        f"{draw.real()} for i in 1..{draw.one(4, 13)} for j in 0..{draw.one(9, 'i % 4')}{condition}"
+    )
+    digest = draw.one(
+        *["sum(floor(k * x * 7) for k, x in enumerate(A))", "floor(99 * sum(A))", "len(set(A))"],
+        *["floor(99 * max(A))", "sum(x == y for x, y in zip(A, sorted(A)))"],
+    )
+    return COUNTER.format(f"A = {draw.one('[%s]', '(%s)') % items}", f"{digest} % 97")
+
+
 def _value(draw):
     """Whether the product finds the very value that the reference does."""
     text = draw.one(draw.fold, draw.fold, draw.points, draw.integers, draw.colouring)()
     value = value_of(text)
-    if isinstance(value, Form):
+    if value is None or isinstance(value, Form):
         value = value_of(text := f"list({text})")
     return COUNTER.format(f"A = {text}", f"(A == {_literal(value)})")
 

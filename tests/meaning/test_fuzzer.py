@@ -12,7 +12,7 @@ from meaning.comparing import AgainstReference, Result, disagreement
 from meaning.programs import program, valid_certificates
 from meaning.reference.interpreter import Outcome
 from meaning.shrinking import shrink
-from meaning.thresholds import INFINITY, Thresholds, rewritten
+from meaning.thresholds import INFINITY, Thresholds
 
 from certlang.families import BUILT_IN
 from certlang.interpreter.builtins import forms
@@ -89,9 +89,9 @@ def test_a_planted_fault_is_found_and_shrunk(monkeypatch):
 
 def test_a_new_threshold_is_forced_without_being_listed():
     source = "_NOVEL = 50\ndef paths(xs):\n    return len(xs) < _NOVEL, len(xs) < 1 << 14\n"
-    tree, keys = rewritten(source)
-    assert keys == {"NOVEL", "len(xs) < 1 << 14"}
     thresholds = Thresholds()
+    tree = thresholds.rewritten(source)
+    assert thresholds.known == {"columns", "NOVEL", "len(xs) < 1 << 14"}
     module = {"_threshold": thresholds.value}
     exec(compile(tree, "new.py", "exec"), module)
     assert module["paths"](range(99)) == (False, True)

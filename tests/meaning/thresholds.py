@@ -4,6 +4,9 @@ There is no list of thresholds to keep up. While the product is imported, each u
 integer constant, and each literal from 8 on that something is compared with, is wrapped in a call
 that can change its value. So a new threshold is forced, wherever it stands, until somebody says in
 `constants.txt` that it is none. Constants of one name are forced together.
+
+A constant that is also used outside comparisons is the size of a block or a table. It is forced to
+1, since 0 would make no progress, and infinity would fill the memory.
 """
 
 import ast
@@ -19,7 +22,7 @@ INFINITY = 1 << 40  # more than any size in a small check, and safe in an int64
 # These parts decide no verdict of a certificate. `runtime` holds the budget and its limits.
 _LEFT_ALONE = re.compile(
     r"certlang\.(advice|cli|compression|editor|exam|formats|models|pictures|records|render|runtime"
-    r"|standing)\b"
+    r"|standing|core\.(budget|costs|jit|memo|slices))\b"
 )
 _NAME = re.compile(r"_?[A-Z][A-Z0-9_]{2,}")
 _COST = re.compile(r"STEPS|BYTES")  # it prices work, unless it is compared with something
@@ -47,6 +50,7 @@ class Thresholds:
     def __init__(self):
         self.exceptions = read_exceptions()
         self.known = {"columns"}  # those in the modules that have been imported
+        self.block_sizes = set()
         self.reached = Counter()  # how often each threshold was read while it was forced
         self._way, self._only = None, None
 
@@ -65,6 +69,10 @@ class Thresholds:
             return spec
         return None
 
+    def rewritten(self, source):
+        """The tree of a module, with its thresholds wrapped."""
+        return _Wrapper(self).visit(ast.parse(source))
+
     @contextmanager
     def forced(self, way, only=None):
         """Force all thresholds, or only some, "low" or "high"."""
@@ -82,7 +90,10 @@ class Thresholds:
         """The column engine starts at a threshold that has a switch of its own."""
         if not self._is_forced("columns"):
             return nullcontext()
-        from certlang.interpreter.engine import columns
+        try:
+            from certlang.interpreter.engine import columns
+        except ImportError:  # release 0.1.0 has a constant in its place
+            return nullcontext()
 
         self.reached["columns"] += 1
         return columns("always" if self._way == "low" else "off")
@@ -91,7 +102,8 @@ class Thresholds:
         if not self._is_forced(key):
             return value
         sizes = value if type(value) is tuple else (value,)
-        to = self.exceptions.get(key, {"low": 0, "high": INFINITY}).get(self._way)
+        usual = {"low": 1} if key in self.block_sizes else {"low": 0, "high": INFINITY}
+        to = self.exceptions.get(key, usual).get(self._way)
         if to is None or not sizes or any(type(size) is not int for size in sizes):
             return value
         self.reached[key] += 1
@@ -111,20 +123,13 @@ class _Loader(SourceFileLoader):
 
     def get_code(self, fullname):
         """Past the cache of byte code, which must never hold the changed module."""
-        tree, keys = rewritten(self.get_source(fullname))
-        self.thresholds.known |= keys
+        tree = self.thresholds.rewritten(self.get_source(fullname))
         return compile(tree, self.path, "exec", dont_inherit=True)
 
 
-def rewritten(source):
-    """The tree of a module with its thresholds wrapped, and their keys."""
-    wrapper = _Wrapper()
-    return wrapper.visit(ast.parse(source)), wrapper.keys
-
-
 class _Wrapper(ast.NodeTransformer):
-    def __init__(self):
-        self.keys = set()
+    def __init__(self, thresholds):
+        self.thresholds = thresholds
         self._comparing = False
 
     def visit_FunctionDef(self, node):
@@ -156,10 +161,12 @@ class _Wrapper(ast.NodeTransformer):
         is_constant = isinstance(node.ctx, ast.Load) and _NAME.fullmatch(name)
         if not is_constant or (_COST.search(name) and not self._comparing):
             return node
+        if not self._comparing:
+            self.thresholds.block_sizes.add(name.lstrip("_"))
         return self._wrapped(name.lstrip("_"), node)
 
     def _wrapped(self, key, node):
-        self.keys.add(key)
+        self.thresholds.known.add(key)
         parts = ast.Name("_threshold", ast.Load()), ast.Constant(key)
         call = ast.Call(parts[0], [parts[1], node], [])
         for new in (*parts, call):

@@ -22,6 +22,7 @@ from meaning.reference.values import (
     is_flat,
     make_set,
     members,
+    need_labels_as_written,
 )
 
 _MOST_TESTED = 130
@@ -179,6 +180,7 @@ def degdiam(answer, d, k):
 def covering(answer, v, k, t):
     need(1 <= t <= k <= v, "1 <= t <= k <= v")
     need(not isinstance(answer, (Template, Kronecker, Gram)), "blocks")
+    need_labels_as_written(answer)
     leave_open(isinstance(answer, (str, tuple)) or v > 12, "such an answer")
     listed = members(answer)
     leave_open(any(isinstance(block, (Template, Kronecker)) for block in listed), "such a block")
@@ -219,7 +221,7 @@ def matmul(answer, n, m, p):
 
 
 def labs(answer, N):
-    need(not isinstance(answer, (frozenset, Form)), "a sequence")
+    need(not isinstance(answer, (frozenset, Kronecker, Gram)), "a sequence")
     leave_open(not is_flat(answer) and not isinstance(answer, range), "such a sequence")
     need(all(getattr(x, "q", 2) == 2 for x in answer), "signs or bits")
     entries = [getattr(x, "number", x) for x in members(answer)]
@@ -233,6 +235,7 @@ def greedy(problem, candidates):
     leave_open(problem.func not in (lineq, corners), "greedy for this problem")
     kept = frozenset()
     for candidate in members(candidates):
+        leave_open(isinstance(candidate, frozenset), "a set that is taken whole")
         try:
             problem(kept | make_set([candidate]))
         except Invalid:

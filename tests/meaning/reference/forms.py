@@ -6,7 +6,7 @@ from math import isqrt, prod
 from operator import or_
 
 from meaning.reference.operators import add, combine, multiply, negative
-from meaning.reference.outcomes import leave_open, need, require
+from meaning.reference.outcomes import doubt, leave_open, need, require
 from meaning.reference.scalars import Element, is_number, is_real, power
 from meaning.reference.values import (
     MOST_MEMBERS,
@@ -202,6 +202,7 @@ def colour_classes(colouring):
     if not any(map(is_collection, listed)):
         need(not isinstance(colouring, frozenset), "colours in order")
         labels = list(map(as_label, listed))
+        doubt(all(isinstance(label, tuple) for label in labels), "tuples may be meant as classes")
         return [{x for x, c in enumerate(labels, 1) if c == label} for label in set(labels)]
     leave_open(not all(map(is_collection, listed)), "classes beside colours")
     leave_open(any(isinstance(each, (Template, Kronecker)) for each in listed), "such a class")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from meaning.reference import families, operators, outcomes
 from meaning.reference.library import LIBRARY
-from meaning.reference.outcomes import Invalid, Senseless, Unspecified, leave_open, need
+from meaning.reference.outcomes import Invalid, Senseless, Unspecified, doubt, leave_open, need
 from meaning.reference.values import Generator, List, make_set, members
 from meaning.syntax import parse
 
@@ -95,7 +95,9 @@ def evaluate(node, names):
         case ast.Tuple(parts):
             return tuple(values(parts))
         case ast.List(parts):
-            return List(values(parts))
+            listed = List(values(parts))
+            doubt(len(listed) == 1 and type(listed[0]) is range, "[a..b] may be a slip for a..b")
+            return listed
         case ast.Set(parts):
             return make_set(values(parts))
         case ast.ListComp(element, loops):
@@ -106,6 +108,8 @@ def evaluate(node, names):
             return Generator.of(evaluate(element, turn) for turn in turns(loops, names))
         case ast.Lambda(parameters, body):
             return Function([each.arg for each in parameters.args], body, names)
+        case ast.Attribute(receiver, name):
+            return partial(names[name], value(receiver))
         case ast.Call(function, arguments, keywords):
             named = {each.arg: value(each.value) for each in keywords}
             return value(function)(*values(arguments), **named)

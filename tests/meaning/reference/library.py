@@ -32,6 +32,11 @@ def _distinct(items):
     return len(make_set(members(items))) == len(items)
 
 
+def _floor(number):
+    need(is_real(number), "a real number")
+    return floor(number)
+
+
 def _int(number):
     if isinstance(number, Element):
         return number.number
@@ -42,7 +47,7 @@ def _int(number):
 def _comparable(items):
     listed = members(items)
     kinds = {type(x) for each in listed for x in (each if isinstance(each, tuple) else [each])}
-    leave_open(not kinds <= {int, Fraction, scalars.Real}, "the order of such values")
+    leave_open(not kinds <= {bool, int, Fraction, scalars.Real}, "the order of such values")
     return listed
 
 
@@ -70,6 +75,11 @@ def _is_permutation(xs, ys):
     return Counter(map(as_member, members(xs))) == Counter(map(as_member, members(ys)))
 
 
+def _weight(point):
+    leave_open(scalars.is_number(point), "the weight of a number")
+    return sum(map(bool, flatten(point)))
+
+
 def _vec(*entries):
     if len(entries) == 1 and not scalars.is_number(entries[0]):
         return Vec(flatten(entries[0]) if isinstance(entries[0], str) else members(entries[0]))
@@ -87,6 +97,7 @@ LIBRARY = {name: getattr(forms, name) for name in _FORMS.split()} | {
     "all": lambda items: all(members(items)),
     "any": lambda items: any(members(items)),
     "bool": bool,
+    "ceil": lambda x: -_floor(operators.negative(x)),
     "chain": _generator(itertools.chain),
     "combinations": _generator(itertools.combinations),
     "count": lambda items, x: list(map(as_member, members(items))).count(as_member(x)),
@@ -94,6 +105,7 @@ LIBRARY = {name: getattr(forms, name) for name in _FORMS.split()} | {
     "enumerate": _generator(enumerate),
     "filter": lambda function, items: Generator.of(filter(function, members(items))),
     "flatten": lambda groups: List(x for group in members(groups) for x in members(group)),
+    "floor": _floor,
     "int": _int,
     "is_permutation": _is_permutation,
     "len": _len,
@@ -112,7 +124,7 @@ LIBRARY = {name: getattr(forms, name) for name in _FORMS.split()} | {
     "sum": lambda items, start=0: reduce(operators.add, members(items), start),
     "tuple": lambda items=(): tuple(members(items)),
     "vec": _vec,
-    "weight": lambda point: sum(map(bool, flatten(point))),
+    "weight": _weight,
     "words": lambda text: List(Vec(map(DIGITS.index, word)) for word in text.split()),
     "zip": _generator(zip),
 }

@@ -138,7 +138,10 @@ def combine(operation, a, b):
         leave_open(isinstance(a, Points) and not a.scalar, "vectors in a long range")
         b = List(x for x in members(a) if contains(b, x))
     if Points in kinds:
-        return _combine_points(operation, a, b)
+        result = _combine_points(operation, a, b)
+        has_words = any(isinstance(x, str) for side in (a, b) for x in side)
+        result.respelled = has_words or any(getattr(side, "respelled", 0) for side in (a, b))
+        return result
     left, right = make_set(members(a)), make_set(members(b))
     kept = operation(left, right)
     return frozenset(x for x in (*left, *right) if x in kept)  # of equal members, the left one
@@ -153,10 +156,12 @@ def _combine_points(operation, a, b):
     left, right = as_points(a), as_points(b)
     scalar = left.scalar and (right.scalar or operation is operator.sub)
     if operation is operator.or_:
-        patterns = [flatten(x) for x in listed] + [*left, *right]
-        doubt(len({tuple(map(type, row)) for row in patterns}) > 2, "many patterns of fields")
+        if left and right and len(min(left, key=len)) != len(min(right, key=len)):
+            leave_open(Element in map(type, flatten([*left, *right])), "lengths that may yet agree")
+            return Points(left | right)
         return make_points([*left, *right], scalar)
     if not left or not right:
+        doubt(any(Element in map(type, x) for x in left | right), "an empty set has fields")
         return make_points(operation(left, right), scalar)
     x, y = next(iter(left)), next(iter(right))
     need_one_reading([x, y])
@@ -166,10 +171,19 @@ def _combine_points(operation, a, b):
     for s, t in zip(x, y, strict=True):
         need(len({each.q for each in (s, t) if isinstance(each, Element)}) < 2, "one field")
     shared = {point for point in left if point in right}
+    _doubt_numbers_of_elements(x, right)
+    _doubt_numbers_of_elements(y, left)
     doubt(Element in map(type, x + y) and len(shared) in (0, len(left)), "an empty set has fields")
     if operation is operator.sub:
         return make_points(left - shared, scalar)
     return make_points((map(as_element, y, point) for point in shared), scalar)
+
+
+def _doubt_numbers_of_elements(model, points):
+    for point in points:
+        for element, entry in zip(model, point, strict=False):
+            may_be_number = isinstance(element, Element) and isinstance(entry, int)
+            doubt(may_be_number and element.p <= entry < element.q, "3 may stand for F(3)")
 
 
 def _combine_odd(operation, a, b, odd):
@@ -203,6 +217,7 @@ def contains(collection, value):
             point = flatten(value)
         except Senseless:
             return False
+        _doubt_numbers_of_elements(next(iter(collection), ()), [point])
         return point in collection
     if isinstance(collection, range):
         number = value.number if isinstance(value, Element) else value
@@ -220,7 +235,7 @@ def equal(a, b):
         return _includes(a, b) and _includes(b, a)
     leave_open(any(isinstance(x, (Kronecker, Gram)) for x in (a, b)), "such an equality")
     if any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, list)):
-        return len(a) == len(b) and all(map(equal, a, b))
+        return len(a) == len(b) and all(map(equal, as_member(a), as_member(b)))
     return not isinstance(a, frozenset) and not isinstance(b, frozenset) and a == b
 
 

@@ -28,6 +28,8 @@ class Generator(List):
 class Form:
     """What is described and not listed."""
 
+    respelled = False  # whether an operator took a word for a point
+
 
 class Points(Form, frozenset):
     """Flat tuples. If the form is `scalar`, its members are given out as bare numbers."""
@@ -105,7 +107,7 @@ def _order(value):
 
 def as_member(value):
     """What a value is inside a set: there a form is the set or the list of its members."""
-    leave_open(isinstance(value, (range, Field, Group, Gram)), "such a member")
+    leave_open(isinstance(value, (range, Gram)), "such a member")
     if isinstance(value, (Points, Graph)):
         return frozenset(members(value))
     if isinstance(value, (tuple, list)):
@@ -167,6 +169,7 @@ def as_element(model, entry):
 def as_points(value):
     """A collection where a set of points is wanted."""
     if isinstance(value, Points):
+        leave_open(len(set(map(len, value))) > 1, "points of several lengths")
         return value
     need(not isinstance(value, (Graph, Template, Kronecker, Gram)), "a form of points")
     listed = members(value)
@@ -194,9 +197,14 @@ def as_edge(value):
     return frozenset(map(as_label, ends))
 
 
+def need_labels_as_written(value):
+    need(not getattr(value, "respelled", False), "labels that were not taken for points")
+
+
 def as_graph(value):
     """A collection where a graph is wanted."""
     if isinstance(value, Graph):
         return value
     need(not isinstance(value, (Template, Kronecker, Gram)), "a graph")
+    need_labels_as_written(value)
     return Graph(map(as_edge, members(value)))

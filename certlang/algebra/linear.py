@@ -96,11 +96,11 @@ def _howell_step(work: Array, top: int, column: int, ring: Residues) -> Array:
     """Make the entry at (top, column) a divisor of m and of all below it, keeping the span."""
     m = ring.order
     while True:
+        charge(modpow_steps(m.bit_length(), m.bit_length()) + 10 * len(work), _WHAT)
         entry = int(work[top, column])
         divisor = gcd(entry, m)
         # Not every solution of unit * entry = divisor is a unit, but one of them is.
         unit = pow(entry // divisor, -1, m // divisor)
-        charge(modpow_steps(m.bit_length(), m.bit_length()) + 10 * len(work), _WHAT)
         while gcd(unit, m) > 1:
             charge(gcd_steps(m.bit_length(), m.bit_length()), _WHAT)
             unit += m // divisor

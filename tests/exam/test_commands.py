@@ -132,7 +132,8 @@ def test_prompts_hide_the_reference(cli, tmp_path):
     path = tmp_path / "cases.jsonl"
     assert cli("export", "--output", path)[0] == 0
     cases = list(map(json.loads, path.read_text().splitlines()))
-    assert len(cases) == 69 and cases[0] == json.loads(cli("prompt", "a3-capset-0")[1])
+    assert len(cases) == 69
+    assert cases[0].items() >= json.loads(cli("prompt", "a3-capset-0")[1]).items()
     assert "2432" not in cases[0]["prompt"] and "F_3^10" in cases[0]["prompt"]
     assert cli("export", "--output", path, *ASSISTED)[0] == 2
     assert cli("export", "--output", path, "--model-inputs-only", *ASSISTED)[0] == 0

@@ -11,9 +11,9 @@ import re
 from functools import cache
 
 from certlang import grammar
-from certlang.interpreter.compile import Code, compile_node
 from certlang.runtime.budget import Budget, off_the_clock
 from certlang.syntax.parse import parse_certificate
+from certlang.syntax.tree import Node
 
 _FOLDER = grammar.FOLDER / "prelude"
 
@@ -38,8 +38,8 @@ def sources() -> dict[str, str]:
 
 
 @cache
-def definition(name: str) -> Code:
+def definition(name: str) -> Node:
     """This is kept between checks, so it is not charged to any."""
     with off_the_clock(), Budget():
         (statement,) = parse_certificate(sources()[name], shortcuts=False)
-        return compile_node(statement, None)
+        return statement

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from certlang.interpreter import builtins, prelude
 from certlang.interpreter.compile import Code, compile_node
 from certlang.interpreter.depth import descend
 from certlang.interpreter.functions import builtin
 from certlang.interpreter.resolve import Grip, Pending, Use, rebound, unknown_name, used_too_early
-from certlang.runtime.budget import current
+from certlang.runtime.budget import Budget, current, off_the_clock
 from certlang.runtime.errors import Span, Stop
 from certlang.syntax.tree import Node
 from certlang.values.form import Form
@@ -18,6 +19,13 @@ from certlang.values.types import Packed, Set, Value
 
 Borrows = Callable[[str], None]
 """Hears of each built-in or name of the prelude that a text takes, and may refuse it."""
+
+
+@cache
+def _compiled(definition: Node) -> Code:
+    """A definition of the prelude is kept between checks, so it is not charged to any."""
+    with off_the_clock(), Budget():
+        return compile_node(definition, None)
 
 
 class Scope:
@@ -91,7 +99,7 @@ class Scope:
             return library._pending.setdefault(name, Pending(name))
         if name not in library.names:
             library._upcoming.add(name)
-            library.run(prelude.definition(name))
+            library.run(_compiled(prelude.definition(name)))
         return library.names[name]
 
     def _known(self) -> Iterator[str]:

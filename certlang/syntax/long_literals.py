@@ -14,15 +14,14 @@ from typing import Any
 import numpy as np
 
 from certlang.runtime.budget import charge, hold, reserve
+from certlang.syntax.array_literals import ROW_TYPES, as_packed
 from certlang.syntax.literals import signed_value
 from certlang.syntax.tree import Constant
-from certlang.values.arrays import distinct_rows
 from certlang.values.containers import make_set
-from certlang.values.packed import PackedRows
-from certlang.values.types import Array, List, Set, Value
+from certlang.values.types import List, Set, Value
 
 SHORTEST = 200  # characters
-_SHORTEST_ARRAY = 4000
+_SHORTEST_ARRAY = 4000  # characters of integers; fractions are slower to make one by one
 _LONG_TEXT = 20_000
 _DEEPEST = 40
 _WHAT = "reading a literal"
@@ -34,11 +33,8 @@ _CONSTANTS = re.compile(
 _INTEGER = r" *+-?(?:0|[1-9][0-9]{0,17}+) *+"
 _SHORT_ROW = re.compile(rf"[\[({{]{_INTEGER}(?:,{_INTEGER}){{1,99}}+[\])}}]")
 _OPENS_WORDS = re.compile(r"""([\[{])[ \t\r\n]*+(["'])""")
-_ROW_TYPES = {"()": tuple, "[]": List, "{}": Set}
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _NESTING = bytes((chr(byte) in "([{") - (chr(byte) in ")]}") & 255 for byte in range(256))
-_ZEROS = bytes.maketrans(b"123456789", b"000000000")
-_CLOSING = {ord("["): b"]", ord("("): b")", ord("{"): b"}"}
 # JSON has one kind of bracket, so the others leave a mark at both ends of their array.
 _AS_JSON = {b"(": b"[null,", b")": b",null]", b"{": b"[true,", b"}": b",true]", b"'": b'"'}
 
@@ -53,10 +49,10 @@ class LongLiterals:
     def read(self, start: int) -> Constant | None:
         """The display whose bracket is at `start`, if it holds only constants."""
         row = _SHORT_ROW.match(self.text, start) if self.reads_rows else None
-        if row and row[0][0] + row[0][-1] in _ROW_TYPES:
+        if row and row[0][0] + row[0][-1] in ROW_TYPES:
             charge(150 * len(row[0]), _WHAT)
             hold(16 * len(row[0]), _WHAT)
-            value = _ROW_TYPES[row[0][0] + row[0][-1]](map(int, row[0][1:-1].split(",")))
+            value = ROW_TYPES[row[0][0] + row[0][-1]](map(int, row[0][1:-1].split(",")))
             return Constant(value, start=start, stop=row.end())
         if start >= self.resume_words and (words := self._words(start)):
             return words
@@ -66,7 +62,8 @@ class LongLiterals:
         self.resume = start + len(data)
         reserve(40 * len(data), _WHAT)
         charge(12 * len(data), _WHAT)
-        value = _as_array(data) if len(data) >= _SHORTEST_ARRAY else None
+        is_long = len(data) * (4 if b"." in data or b"/" in data else 1) >= _SHORTEST_ARRAY
+        value = as_packed(data) if is_long else None
         if value is None:
             value = _as_objects(data, self.deepest)
         return None if value is None else Constant(value, start=start, stop=self.resume)
@@ -122,84 +119,6 @@ class LongLiterals:
                 return data + block[: brackets[closed[0]] + 1]
             depth = depths[-1] if len(depths) else depth
             data, window = data + block, 4 * window
-
-
-def _as_array(data: bytes) -> Value:
-    """A list or set of integers, or of displays of them that all have one shape; else None."""
-    if data[:1] == b"(" or any(mark in data for mark in (b'"', b"'", b".", b"/")):
-        return None
-    raw = np.frombuffer(data, np.uint8)
-    is_digit = raw - np.uint8(ord("0")) < 10
-    is_continued = is_digit[1:] & is_digit[:-1]
-    # The outline has a 0 for each number. A number that goes on leaves a space.
-    kept = raw.copy()
-    if is_continued.any():
-        kept[1:] -= (kept[1:] - np.uint8(ord(" "))) * is_continued
-    signed = outline = kept.tobytes().translate(_ZEROS, b" \t\r\n")
-    if b"-" in signed:
-        outline = signed.replace(b"-0", b"0")
-    shape = _shape(outline)
-    if shape is None:
-        for closing in _CLOSING.values():
-            outline = outline.replace(b"," + closing, closing)
-        shape = _shape(outline)
-    numbers = None if shape is None else _integers(raw, is_digit, is_continued)
-    if shape is None or numbers is None:
-        return None
-    if b"-" in signed:
-        marks = np.frombuffer(signed, np.uint8)
-        numbers *= 1 - 2 * (marks[:-1][marks[1:] == ord("0")] == ord("-")).view(np.int8)
-    hold(numbers.nbytes, _WHAT)
-    layout, count = shape
-    array = numbers.reshape(count, -1)
-    if data.find(b"{", 1) > 0:  # a table cannot hold sets, but it can make them
-        charge(600 * count + 100 * array.size, _WHAT)
-        hold(200 * data.count(b"{") + 64 * array.size, _WHAT)
-        members = PackedRows(layout, array).unpacked()
-        return make_set(members) if data[:1] == b"{" else members
-    return (
-        PackedRows(layout, distinct_rows(array), True)
-        if data[:1] == b"{"
-        else PackedRows(layout, array)
-    )
-
-
-def _shape(outline: bytes) -> tuple[Any, int] | None:
-    """The layout and the number of the members, if the outline is that of a regular nest."""
-    depth = outline.find(b"0")
-    if not 0 < depth <= 8 or outline[1:depth].removesuffix(b"{").strip(b"[("):
-        return None
-    unit = b"0"
-    layout: Any = int
-    for level in reversed(range(depth)):
-        opening, closing = outline[level : level + 1], _CLOSING[outline[level]]
-        end = outline.find(unit + closing, level) if level else len(outline) - len(unit) - 1
-        count = max(end - level - 1, 0) // (len(unit) + 1) + 1
-        unit = opening + (unit + b",") * (count - 1) + unit + closing
-        if not outline.startswith(unit, level) or (opening == b"(" and count == 1):
-            return None
-        if level:
-            layout = _ROW_TYPES[(opening + closing).decode()], (layout,) * count
-    return (layout, count) if len(unit) == len(outline) else None
-
-
-def _integers(raw: Array, is_digit: Array, is_continued: Array) -> Array | None:
-    places = np.flatnonzero(is_digit[1:] & ~is_digit[:-1])
-    places += 1
-    numbers = (raw.take(places) - np.uint8(ord("0"))).astype(np.int64)
-    longer = np.flatnonzero(is_continued.take(places))
-    if not numbers.take(longer).all():  # a leading zero
-        return None
-    places = places.take(longer)
-    for _ in range(18):
-        if not len(longer):
-            return numbers
-        places += 1
-        numbers[longer] = numbers.take(longer) * 10 + (raw.take(places) - np.uint8(ord("0")))
-        going = is_continued.take(places)
-        if not going.all():
-            longer, places = longer[going], places[going]
-    return None
 
 
 def _as_objects(data: bytes, depth: int) -> Value:

@@ -21,7 +21,7 @@ from certlang.runtime.costs import divide_steps, fraction_steps, gcd_steps
 from certlang.values.arrays import distinct_rows, row_keys
 from certlang.values.containers import make_set
 from certlang.values.points import point_rows
-from certlang.values.types import Array, List, Packed, Set, Value
+from certlang.values.types import Array, List, Packed, Set, Value, rational
 
 Layout: TypeAlias = Any
 """The shape of a member. For a number it is int, bool, a field, or Fraction, which stands for any
@@ -153,6 +153,41 @@ class PackedRationals(PackedMembers):
         return dyadic(run) if run.dtype.kind == "f" else (run, self.denominator)
 
 
+class PackedQuotients(PackedMembers):
+    """A list made of rational numbers that each have a denominator of their own."""
+
+    def __init__(self, layout: Layout, numerators: Array, denominators: Array) -> None:
+        self.layout, self.is_set = layout, False
+        self.numerators, self.denominators = numerators, denominators
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def members(self) -> list[Value]:
+        tops, bottoms = self.numerators.ravel().tolist(), self.denominators.ravel().tolist()
+        bits = max(map(int.bit_length, tops + bottoms))
+        charge(len(tops) * (fraction_steps(bits, bits) - 2500), _WHAT)
+        hold(len(tops) * (112 + bits // 3), _WHAT)
+        values = np.fromiter(map(rational, map(Fraction, tops, bottoms)), object)
+        return members_of(self.layout, values.reshape(self.numerators.shape))
+
+    def part(self, places: slice | Array) -> PackedQuotients:
+        return PackedQuotients(self.layout, self.numerators[places], self.denominators[places])
+
+    def over_one_if_short(self) -> PackedMembers:
+        """The same list over one denominator, if all of it then fits int64."""
+        common, run = 1, self.denominators.ravel()
+        while len(others := run[common % run != 0]):
+            charge(10 * len(run), _WHAT)
+            common, run = lcm(common, *others[:20].tolist()), others
+            if common >= LARGEST or run.dtype == object:
+                return self
+        largest = max(-int(self.numerators.min()), int(self.numerators.max()))
+        if largest * common >= LARGEST:
+            return self
+        return PackedRationals(self.layout, self.numerators * (common // self.denominators), common)
+
+
 def unpacked(value: Value) -> Value:
     return value.unpacked() if isinstance(value, Packed) else value
 
@@ -256,8 +291,9 @@ def over_one_denominator(value: Value, most_bits: int = 4096) -> tuple[Array, in
 
     None stands for a list that holds anything else, or whose denominator would be too long.
     """
-    if isinstance(value, PackedMembers) and value.layout is Fraction:
-        return value.over_one_denominator()
+    is_flat = isinstance(value, PackedMembers) and value.layout is Fraction
+    if is_flat and (found := value.over_one_denominator()) is not None:
+        return found
     if isinstance(value, PackedRows) and value.layout is int:
         return value.array[:, 0], 1
     numbers = unpacked(value)

@@ -45,7 +45,7 @@ def of_number(value: Value) -> Estimate:
 
 def of_quotients(numerators: Array, denominator: Array | int) -> Estimate:
     """Python rounds a quotient of integers once, and NumPy rounds three times."""
-    is_short = type(denominator) is int and denominator.bit_length() < 63
+    is_short = not isinstance(denominator, int) or denominator.bit_length() < 63
     try:
         centre = (numerators if is_short else numerators.astype(object)) / denominator
     except OverflowError:

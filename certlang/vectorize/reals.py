@@ -16,7 +16,7 @@ import numpy as np
 from certlang.interpreter.operators import BINARY
 from certlang.interpreter.wide import Replay, WideNumber
 from certlang.runtime.budget import charge, reserve
-from certlang.values.packed import PackedRationals, dyadic
+from certlang.values.packed import PackedQuotients, PackedRationals, dyadic
 from certlang.values.types import Array, Irrational, Value
 from certlang.vectorize import estimates, exact
 from certlang.vectorize.columns import in_field, lifted, numbers
@@ -179,6 +179,18 @@ def of_quotients(numerators: Array, denominator: int) -> Reals:
         charge(rows * (150 + denominator.bit_length() // 4), WHAT)
     formula = Formula.stored(rows, partial(exact.of_quotients, numerators, denominator))
     return Reals(estimates.of_quotients(numerators, denominator), formula, True)
+
+
+def of_own_quotients(numerators: Array, denominators: Array) -> Reals:
+    def compute(places: Array | None, _: Known) -> Exact:
+        packed = PackedQuotients(Fraction, numerators[:, None], denominators[:, None])
+        return exact.of_values((packed if places is None else packed.part(places)).members())
+
+    charge(
+        len(numerators) * (3 if object not in (numerators.dtype, denominators.dtype) else 400), WHAT
+    )
+    estimate = estimates.of_quotients(numerators, denominators)
+    return Reals(estimate, Formula(len(numerators), compute), True)
 
 
 def of_packed(packed: PackedRationals, floats: Array) -> Reals:

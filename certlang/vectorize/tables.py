@@ -14,6 +14,7 @@ from certlang.runtime.budget import charge, hold, reserve
 from certlang.values.packed import (
     Layout,
     PackedMembers,
+    PackedQuotients,
     PackedRationals,
     PackedRows,
     members_of,
@@ -120,6 +121,8 @@ class Table(Source):
 def _numbers_of(packed: PackedMembers) -> Column | Reals:
     if isinstance(packed, PackedReals):
         return packed.numbers
+    if isinstance(packed, PackedQuotients):
+        return reals.of_own_quotients(packed.numerators.ravel(), packed.denominators.ravel())
     assert isinstance(packed, (PackedRows, PackedRationals))
     if isinstance(packed, PackedRationals) and (floats := packed.estimates()) is not None:
         return reals.of_packed(packed.part(slice(None)), floats)

@@ -75,13 +75,24 @@ def read_problem(text: str) -> tuple[str, dict[str, Value]]:
 
 def evaluate_text(text: str) -> Value:
     """The value of an expression, or of the `answer` that follows some bindings."""
-    if "answer" not in text or all(token.text != "answer" for _, token in tokens(text)):
+    statements = _statements_with_answer(text)
+    if statements is None:
         node = parse_expression(text)
-        statements: list[Node] = [tree.Answer(node, start=node.start, stop=node.stop)]
-    else:
-        statements = [n for n in parse_certificate(text) if not isinstance(n, tree.Problem)]
+        statements = [tree.Answer(node, start=node.start, stop=node.stop)]
     answer = _require_order(statements, text)
     return unpacked(_run(Scope(text), statements)[answer])
+
+
+def _statements_with_answer(text: str) -> list[Node] | None:
+    """None if the text is a lone expression, in which `answer` can only be part of a string."""
+    if "answer" not in text:
+        return None
+    try:
+        return [node for node in parse_certificate(text) if not isinstance(node, tree.Problem)]
+    except Malformed:
+        if any(token.text == "answer" for _, token in tokens(text)):
+            raise
+    return None
 
 
 def _span(node: Node, text: str) -> Span:

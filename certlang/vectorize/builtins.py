@@ -40,7 +40,7 @@ WAYS: dict[str, Ways] = {
     **_each("combinations combinations_with_replacement permutations", sequences.selections),
     **_each("items keys values", None, down.view),
     "abs": Ways(within.absolute),
-    "accumulate": Ways(within.accumulate),
+    "accumulate": Ways(within.accumulate, down.running_sums),
     "bit_count": Ways(within.bit_count),
     "bool": Ways(truth),
     "chain": Ways(sequences.chain),

@@ -13,16 +13,31 @@ from certlang.interpreter.comprehensions import MAKERS, Generated
 from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.values.arrays import distinct_rows
-from certlang.values.packed import Layout, PackedMembers, PackedRows, leaf_sorts, width_of
+from certlang.values.packed import (
+    Layout,
+    PackedMembers,
+    PackedRows,
+    leaf_sorts,
+    order_keys,
+    width_of,
+)
 from certlang.values.types import Array, Dict, Value
 from certlang.vectorize import reals
 from certlang.vectorize.loops import Batch, Part, parts_of, values_of
 from certlang.vectorize.numbering import sorted_rows
 from certlang.vectorize.reals import Reals
-from certlang.vectorize.tables import PackedReals, as_rows, flattened, interleaved, side_by_side
+from certlang.vectorize.tables import (
+    PackedReals,
+    Table,
+    as_rows,
+    flattened,
+    interleaved,
+    side_by_side,
+)
 from certlang.vectorize.tabulating import remember
-from certlang.vectorize.wide import WHAT, column_of
+from certlang.vectorize.wide import WHAT, Selection, column_of
 
+_MOST_REPEATED = 1 << 21  # rows of real numbers that are kept for a set, repeats and all
 _LEAST_PACKED = 100  # a smaller result of integers is made of Python values at once
 
 
@@ -53,11 +68,10 @@ class Rows:
             return True
         with suppress(Replay):
             layout, columns = flattened(part.value, with_reals=True)
-            if (
-                self.is_set
-                or Fraction not in leaf_sorts(layout)
-                or (self.count and layout != self.layout)
-            ):
+            is_too_long = self.is_set and self.count > _MOST_REPEATED
+            if Fraction not in leaf_sorts(layout) or is_too_long:
+                return False
+            if self.count and layout != self.layout:
                 return False
             self._reals.append(reals.real(interleaved(columns, part.rows)))
             self._hold(self._entries + 4 * self._reals[-1].rows)
@@ -96,6 +110,18 @@ def each_once(array: Array) -> Array:
     return distinct_rows(array.astype(np.int64))
 
 
+def keys_of(packed: PackedMembers) -> Array | None:
+    """Integers that compare as the members do, unless those would have to be compared singly."""
+    if isinstance(packed, PackedRows):
+        return order_keys(packed.stored)
+    table = Table.of(packed)
+    firsts = Selection(table.size, lambda data: data[:: table.stride])
+    if (ranks := reals.ranks(reals.real(table.flat.take(firsts)))) is not None:
+        return ranks
+    found = packed.over_one_denominator()
+    return found and order_keys(found[0].reshape(len(packed), -1))
+
+
 def collect(generated: Generated, kind: str) -> Value:
     if kind == "dict":
         return _dict(collect(generated, "list"))
@@ -106,6 +132,12 @@ def collect(generated: Generated, kind: str) -> Value:
     if not rows.count:
         return MAKERS[kind](())
     packed = rows.packed()
+    if kind == "set" and not packed.is_set:
+        if (keys := keys_of(packed)) is None:
+            return MAKERS[kind](packed.unpacked())
+        charge(100 * len(keys), WHAT)
+        packed = packed.part(np.unique(keys, return_index=True)[1])
+        packed.is_set = True
     is_short = type(packed) is PackedRows and packed.stored.size < _LEAST_PACKED
     return packed.unpacked() if is_short else packed
 

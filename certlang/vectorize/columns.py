@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from certlang.algebra.elements import Element
 from certlang.interpreter.arithmetic import PYTHON
 from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.costs import multiply_steps
 from certlang.values.packed import LARGEST
-from certlang.values.types import Array, Value, is_element
+from certlang.values.types import Array, Value
 from certlang.vectorize.bounds import OPERATORS, Bounds, magnitude
 from certlang.vectorize.wide import CALL_STEPS, WHAT, Big, Column, dtype_for, flags
 
@@ -38,7 +39,7 @@ def lifted(value: Value) -> Column:
         return value
     if (kind is int or kind is bool) and -LARGEST < value < LARGEST:
         return Column(np.array(value), 0, kind, int(value), int(value))
-    if is_element(value) and value.field.order < LARGEST:
+    if kind is Element and value.field.order < LARGEST:
         return Column(np.array(value.number), 0, value.field, value.number, value.number)
     raise Replay
 

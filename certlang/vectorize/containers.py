@@ -13,24 +13,26 @@ from certlang.interpreter.engine import sequence
 from certlang.interpreter.operators import add, multiply, subtract
 from certlang.interpreter.subscripts import subscript
 from certlang.interpreter.wide import WIDE_TYPES, Replay, entries
-from certlang.runtime.budget import charge, reserve
-from certlang.values.packed import leaf_sorts, unpacked
+from certlang.runtime.budget import charge
+from certlang.values.packed import PackedMembers, PackedRows, code_points, leaf_sorts, unpacked
 from certlang.values.types import List, Set, Stream, Value
 from certlang.vectorize import subsets
 from certlang.vectorize.columns import compare, filled, lifted, operate
 from certlang.vectorize.gathering import gather
 from certlang.vectorize.nested_loops import InnerLoop, collected, length, plan_for_each, shares
 from certlang.vectorize.progressions import progression
-from certlang.vectorize.ragged import Ragged, spelt_out
+from certlang.vectorize.ragged import Ragged, as_codes, as_text, is_text, spelt_out
 from certlang.vectorize.reductions import decided_within
-from certlang.vectorize.tables import flattened
+from certlang.vectorize.sources import source_of
+from certlang.vectorize.tables import Table, flattened, stacked
 from certlang.vectorize.tabulating import remembered, table_of
 from certlang.vectorize.wide import (
+    LONGEST_BUNDLE,
     WHAT,
     Bundle,
     Subsets,
     Words,
-    codes_of,
+    counting,
     first_wide,
     word_of,
 )
@@ -106,8 +108,8 @@ def _equal_sequences(a: Value, b: Value) -> Value:
 
 
 def concatenated(a: Value, b: Value) -> Value:
-    if type(a) is Words or type(b) is Words:
-        return word_of(concatenated(codes_of(a), codes_of(b)))
+    if is_text(a) or is_text(b):
+        return as_text(concatenated(as_codes(a), as_codes(b)))
     if _class(a) is not _class(b) or _class(a) not in (tuple, List):
         raise Replay
     if type(a) is not Ragged and type(b) is not Ragged:
@@ -127,19 +129,21 @@ def repeated(items: Value, times: int) -> Value:
 
 def sliced(value: Value, part: slice) -> Value:
     """A slice of a vector is a tuple."""
-    if type(value) is Words:
-        return word_of(sliced(value.codes, part))
+    if is_text(value):
+        codes = remembered(value, "codes", _all_codes) if type(value) is str else as_codes(value)
+        return as_text(sliced(codes, part))
     bounds = lower, upper, step = part.start, part.stop, part.step
     if isinstance(value, Bundle) and WIDE_TYPES.isdisjoint(map(type, bounds)):
         if value.cls is Stream or not set(map(type, bounds)) <= {int, NoneType} or step == 0:
             raise Replay
         return sequence(List if value.cls is List else tuple, value.items[part])
-    if type(value) is str:
-        return word_of(sliced(remembered(value, "codes", _all_codes), part))
-    value = unpacked(value)
-    if not issubclass(_class(value), (tuple, list)) or type(step) not in (int, type(None)):
+    is_packed = isinstance(value, PackedMembers) and not value.is_set
+    if not (is_packed or issubclass(_class(value), (tuple, list))) or type(step) not in (
+        int,
+        NoneType,
+    ):
         raise Replay
-    cls, size = List if _class(value) is List else tuple, length(value)
+    cls, size = List if is_packed or _class(value) is List else tuple, length(value)
     if step == -1 and lower is upper is None:
         return collected(cls, backwards(value))
     if step not in (None, 1):
@@ -147,17 +151,39 @@ def sliced(value: Value, part: slice) -> Value:
     rows = first_wide((value, lower, upper)).rows
     start, stop = _clipped(lower, 0, size), _clipped(upper, size, size)
     count = filled(_larger(subtract(stop, start), 0), rows)
-    if type(value) is Ragged:
-        return Ragged(cls, value.members, operate("+", value.start, start), count)
+    whole = value if type(value) is Ragged else _as_ragged(value, rows)
+    if whole is None:
+        return collected(
+            cls, by_place(lambda i, v, at: subscript(v, add(at, i)), count, value, start)
+        )
+    part = Ragged(cls, whole.members, operate("+", whole.start, start), count)
     count.tighten()
-    places = count.low if count.low == count.high else count
-    return collected(cls, by_place(lambda i, v, at: subscript(v, add(at, i)), places, value, start))
+    if type(value) is Ragged or not 0 < count.low == count.high <= LONGEST_BUNDLE:
+        return part
+    return Bundle(cls, [part.at(place) for place in range(count.low)])
 
 
-def _all_codes(text: str) -> tuple[int, ...]:
-    charge(40 * len(text), WHAT)
-    reserve(40 * len(text), WHAT)
-    return tuple(map(ord, text))
+def _as_ragged(value: Value, rows: int) -> Ragged | None:
+    """A sequence of one length as a run of members, which a slice can point into."""
+    if type(value) not in WIDE_TYPES:
+        source = source_of(value)
+        members, start = source.at(counting(0, source.size)), filled(0, rows)
+        return Ragged(tuple, members, start, filled(source.size, rows))
+    bundle = stacked(value, rows)
+    if not bundle.is_uniform or bundle.places is None:
+        return None
+    table = Table(bundle.parts[0], bundle.table.flat)
+    members = table.at(counting(0, table.size))
+    return Ragged(
+        tuple, members, operate("*", bundle.places, len(bundle)), filled(len(bundle), rows)
+    )
+
+
+def _all_codes(text: str) -> PackedRows:
+    charge(5 * len(text), WHAT)
+    if not text:
+        raise Replay
+    return PackedRows(int, code_points(text)[:, None])
 
 
 def backwards(value: Value) -> InnerLoop:

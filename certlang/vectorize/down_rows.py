@@ -17,6 +17,7 @@ import numpy as np
 
 from certlang.algebra import reals as exact_reals
 from certlang.algebra.deferred import deferred
+from certlang.algebra.elements import Element
 from certlang.interpreter.builtins.arguments import MISSING
 from certlang.interpreter.comparisons import truth
 from certlang.interpreter.comprehensions import Generated
@@ -29,14 +30,15 @@ from certlang.runtime.budget import charge, hold
 from certlang.values.containers import make_dict
 from certlang.values.packed import (
     PackedMembers,
+    PackedRationals,
     PackedRows,
-    order_keys,
+    over_one_denominator,
     text_of,
     unpacked,
 )
-from certlang.values.types import Array, Dict, Irrational, List, Stream, Value, Vec, is_element
+from certlang.values.types import Array, Dict, Irrational, List, Stream, Value, Vec
 from certlang.vectorize import estimates, exact, reals
-from certlang.vectorize.collecting import Rows, collect
+from certlang.vectorize.collecting import Rows, collect, keys_of
 from certlang.vectorize.columns import filled, in_field, lifted, operate
 from certlang.vectorize.loops import Batch, each_row, parts_of, values_of
 from certlang.vectorize.nested_loops import EACH, plan_for_each
@@ -76,7 +78,7 @@ def _stream(values: Iterator[Value]) -> Stream:
 
 
 def _is_number(value: Value) -> bool:
-    return isinstance(value, (int, Fraction, Irrational)) or is_element(value)
+    return isinstance(value, (int, Fraction, Irrational)) or type(value) is Element
 
 
 def total(plain: Definition, items: Value, /, start: Value = 0) -> Value:
@@ -262,7 +264,7 @@ def _all_differ(plain: Definition, members: PackedMembers) -> bool:
             columns = list(map(column_of, members.stored.T[:64]))
             if len(columns) < 64:
                 return len(sorted_keys(columns, distinct=True)[1]) == len(members)
-    if (keys := _in_order(members)[1]) is None:
+    if (keys := keys_of(members)) is None:
         return plain(members.unpacked())
     return len(np.unique(keys)) == len(members)
 
@@ -270,11 +272,7 @@ def _all_differ(plain: Definition, members: PackedMembers) -> bool:
 def _in_order(items: Value) -> tuple[Value, Array | None]:
     """The list of the members and, if it is packed, keys that compare as they do."""
     members = items if isinstance(items, PackedMembers) else collect(_generated(items), "list")
-    if isinstance(members, PackedRows):
-        return members, order_keys(members.stored)
-    if isinstance(members, PackedMembers) and (found := members.over_one_denominator()):
-        return members, order_keys(found[0].reshape(len(members), -1))
-    return members, None
+    return members, keys_of(members) if isinstance(members, PackedMembers) else None
 
 
 def sorted_(
@@ -313,6 +311,18 @@ def counts(plain: Definition, items: Value, /) -> Value:
     return make_dict(
         zip(members.part(firsts[order]).unpacked(), times[order].tolist(), strict=True)
     )
+
+
+def running_sums(plain: Definition, items: Value, /) -> Value:
+    """`accumulate` of a list of rationals."""
+    if not isinstance(items, (PackedMembers, List)) or getattr(items, "is_set", False):
+        raise Replay
+    if not len(items) or (found := over_one_denominator(items, 512)) is None:
+        raise Replay
+    sums = exact.running_sums(exact.of_quotients(*found))
+    packed = PackedRationals(Fraction, sums.entries[:, None], sums.denominator)
+    is_whole = sums.denominator == 1 and sums.bits <= 62
+    return Generated(EACH, [None], PackedRows(int, packed.stored) if is_whole else packed)
 
 
 def joined_text(plain: Definition, separator: Value, texts: Value, /) -> Value:

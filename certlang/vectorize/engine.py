@@ -32,14 +32,13 @@ from certlang.vectorize.builtins import WAYS
 from certlang.vectorize.loops import parts_of, values_of
 from certlang.vectorize.nested_loops import InnerLoop, WideFunction, collected, unrolled
 from certlang.vectorize.progressions import WideRange, progression
-from certlang.vectorize.ragged import Ragged
+from certlang.vectorize.ragged import Ragged, as_codes, is_text
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.wide import (
     Bundle,
     Column,
     Subsets,
     Words,
-    codes_of,
     concrete,
     first_wide,
     flags,
@@ -102,8 +101,8 @@ class _Columns:
             return reals.compare(symbol, a, b)
         if isinstance(a, Column) or isinstance(b, Column):
             return columns.compare(symbol, a, b)
-        if type(a) is Words or type(b) is Words:
-            a, b = codes_of(a), codes_of(b)
+        if is_text(a) or is_text(b):
+            a, b = as_codes(a), as_codes(b)
         if not are_alike(a, b):
             return containers.compared(symbol, a, b)
         pairs = list(zip(entries(a), entries(b), strict=False))

@@ -179,6 +179,12 @@ def by_runs(symbol: str, a: Exact, starts: Array) -> Exact:
     return _objects(map(fold, (values[ends[i] : ends[i + 1]] for i in range(len(starts)))))
 
 
+def running_sums(a: Exact) -> Exact:
+    """Of rationals over one denominator."""
+    bits = a.bits + len(a.entries).bit_length()
+    return Exact(np.cumsum(_typed(a, bits, len(a.entries))), a.denominator, bits)
+
+
 def total(terms: Iterable[Exact]) -> Exact:
     """The sum in each row."""
     return reduce(lambda a, b: operate("+", a, b), terms)

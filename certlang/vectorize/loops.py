@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
+from certlang.algebra.unknowns import TraceEnded
 from certlang.interpreter.comprehensions import Generated
 from certlang.interpreter.context import context
 from certlang.interpreter.engine import is_long
@@ -139,7 +140,7 @@ class _Run:
                     inner = loops[level + 1].iterable(frame)
                     inner = collected(tuple, inner) if type(inner) is InnerLoop else inner
                     outcome = spread(frame, kept, inner)
-        except (Replay, Stop, RecursionError) as failure:
+        except (Replay, Stop, TraceEnded, RecursionError) as failure:
             if type(failure) is TooWide and rows >= _LEAST_SPLIT:
                 raise
         finally:

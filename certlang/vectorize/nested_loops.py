@@ -6,14 +6,16 @@ the earliest first, so that `any` and `all` can drop a row once it is decided.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from certlang.interpreter.comprehensions import Generated, Loop, Plan
+from certlang.interpreter.context import context
 from certlang.interpreter.functions import Function
 from certlang.interpreter.resolve import Frame, Run
 from certlang.interpreter.wide import WIDE_TYPES, Replay, Wide, entries
@@ -47,6 +49,8 @@ from certlang.vectorize.wide import (
 
 _LONGEST_UNROLLED = 1024
 _SHORT = 32  # a loop of this length is unrolled whatever the number of rows
+_FEW_ROWS = 3000
+_TINY = 4  # a loop of this length is unrolled even for few rows
 _LEAST_BLOCK = 16
 _FIRST_BLOCK = 1024
 
@@ -70,13 +74,16 @@ class InnerLoop(Wide):
     """A comprehension for each row."""
 
     cls = Stream
+    in_blocks = False  # whether even a short loop takes all its items at once
 
     def __init__(self, plan: Plan, frame: Frame, iterable: Value, rows: int) -> None:
         self.plan, self.frame, self.iterable, self.rows = plan, frame, iterable, rows
 
     def take(self, selection: Selection) -> InnerLoop:
         iterable, *frame = selected([self.iterable, *self.frame], selection)
-        return InnerLoop(self.plan, frame, iterable, selection.rows)
+        part = InnerLoop(self.plan, frame, iterable, selection.rows)
+        part.in_blocks = self.in_blocks
+        return part
 
     def row_values(self) -> list[Value]:
         iterable = (
@@ -126,6 +133,23 @@ def filtered(loop: Loop, frame: Frame, rows: int) -> tuple[Frame, int]:
     return frame, rows
 
 
+def blocks_first(fold: Callable[[Value], Value], collection: Value) -> Value:
+    """With few rows, each call of NumPy does little, unless a loop takes its items together.
+
+    The items are then columns and no longer constants, which not all operations take.
+    """
+    if type(collection) is InnerLoop and collection.rows < _FEW_ROWS and collection.plan.key:
+        failures = context().replays.setdefault((collection.plan.key, "blocks"), [0])
+        if not failures[0]:
+            loop = copy(collection)
+            loop.in_blocks = True
+            try:
+                return fold(loop)
+            except Replay:
+                failures[0] = 1
+    return fold(collection)
+
+
 def shares(value: Value, done: Array | None = None, ordered: bool = True) -> Iterator[Share]:
     """The elements of each row's collection; in their order, if `ordered`.
 
@@ -138,7 +162,7 @@ def shares(value: Value, done: Array | None = None, ordered: bool = True) -> Ite
     if type(value) not in WIDE_TYPES:
         return (Share(item, None) for item in iterate(value, CALL_STEPS, WHAT))
     loop = value if isinstance(value, InnerLoop) else InnerLoop(EACH, [None], value, value.rows)
-    walk = _Walk(loop.plan, counting(0, loop.rows), ordered)
+    walk = _Walk(loop.plan, counting(0, loop.rows), ordered, loop.in_blocks)
     return walk.loop([*loop.frame, walk.everyone], 0, loop.iterable, done, False)
 
 
@@ -182,6 +206,7 @@ class _Walk(NamedTuple):
     plan: Plan
     everyone: Column
     ordered: bool
+    in_blocks: bool
 
     def loop(
         self, outer: Frame, level: int, iterable: Value, done: Array | None, repeats: bool
@@ -195,7 +220,7 @@ class _Walk(NamedTuple):
         if repeats and self.ordered:
             items = spread(outer, outer[-1].rows, iterable)
         else:
-            items = _items(outer, iterable, None if repeats else done, is_last)
+            items = _items(outer, iterable, None if repeats else done, is_last, self.in_blocks)
         for frame, item, rows in items:
             charge(CALL_STEPS + loops[level].steps, WHAT)
             is_block = not is_last and frame[-1] is not outer[-1] and _has_repeats(frame[-1])
@@ -214,20 +239,22 @@ def _has_repeats(owners: Column) -> bool:
     return bool((owners.data[1:] == owners.data[:-1]).any())
 
 
-def _items(frame: Frame, iterable: Value, done: Array | None, is_last: bool) -> Spread:
-    source = None
+def _items(
+    frame: Frame, iterable: Value, done: Array | None, is_last: bool, in_blocks: bool
+) -> Spread:
+    rows, source = frame[-1].rows, None
+    short, in_turn = (_TINY, _TINY) if in_blocks else (_SHORT, _in_turn(rows))
     size = iterable.size if type(iterable) is WideTuples else None
-    if type(size) is int and size <= _in_turn(iterable.rows) and done is None:
-        return ((frame.copy(), iterable.item(place), iterable.rows) for place in range(size))
+    if type(size) is int and size <= in_turn and done is None:
+        return ((frame.copy(), iterable.item(place), rows) for place in range(size))
     if type(iterable) in WIDE_TYPES and not isinstance(iterable, Bundle):
-        return _in_blocks(frame, source_of(iterable), done, is_last)
-    if type(iterable) is not Bundle and (isinstance(iterable, Stream) or length(iterable) > _SHORT):
+        return _in_blocks(frame, source_of(iterable), done, is_last, short)
+    if type(iterable) is not Bundle and (isinstance(iterable, Stream) or length(iterable) > short):
         with suppress(Replay):
             source = source_of(iterable)
     # The collections on a shelf share one table, and would each need their own.
-    short = _SHORT if type(source) is Shelf else _in_turn(frame[-1].rows)
-    if source is not None and source.size > short:
-        return _in_blocks(frame, source, done, is_last)
+    if source is not None and source.size > (short if type(source) is Shelf else in_turn):
+        return _in_blocks(frame, source, done, is_last, short)
     members = iterable.items if isinstance(iterable, Bundle) else listed(iterable)
     return _singly(frame, members, done)
 
@@ -248,7 +275,7 @@ def _singly(frame: Frame, items: Sequence[Value], done: Array | None) -> Spread:
         yield frame.copy(), items[place], rows
 
 
-def _in_blocks(frame: Frame, source: Any, done: Array | None, is_last: bool) -> Spread:
+def _in_blocks(frame: Frame, source: Any, done: Array | None, is_last: bool, short: int) -> Spread:
     """The next few items of every row that still has some."""
     sizes, place = sizes_of(source, frame[-1].rows), 0
     bound = int(sizes.max())
@@ -266,7 +293,7 @@ def _in_blocks(frame: Frame, source: Any, done: Array | None, is_last: bool) -> 
         count = source.chunk_rows() // len(sizes)
         if done is not None:  # blocks double, so that rows get little that they do not need
             count = min(count, max(place, is_last * _FIRST_BLOCK // len(sizes)))
-        if (count < _LEAST_BLOCK or bound <= _SHORT) and type(source) in WIDE_TYPES:
+        if (count < _LEAST_BLOCK or bound <= short) and type(source) in WIDE_TYPES:
             yield frame.copy(), source.item(place), len(sizes)
             place += 1
             continue

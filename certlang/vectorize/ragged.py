@@ -1,4 +1,4 @@
-"""A list, tuple, vector or set for each row, where their lengths differ from row to row."""
+"""A list, tuple, vector, set or string for each row, where their lengths differ from row to row."""
 
 from __future__ import annotations
 
@@ -8,26 +8,31 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from certlang.interpreter.wide import Replay, Wide
+from certlang.interpreter.engine import sequence
+from certlang.interpreter.wide import Replay, Wide, class_of, entries
 from certlang.runtime.budget import charge, reserve
 from certlang.values.containers import listed
 from certlang.values.packed import PackedRows
-from certlang.values.types import Array, Set, Value
+from certlang.values.types import Array, List, Set, Value
 from certlang.vectorize.columns import operate
 from certlang.vectorize.tables import SEQUENCES
 from certlang.vectorize.tabulating import tabulated
 from certlang.vectorize.wide import (
     CALL_STEPS,
     WHAT,
+    Bundle,
     Column,
     Selection,
     Source,
     Subsets,
+    Words,
+    codes_of,
     column_of,
     counting,
     repeated,
     row_values,
     selected,
+    word_of,
 )
 
 
@@ -68,7 +73,8 @@ class Ragged(Source, Wide):
         reserve(self.rows * 250 + total * (60 + 40 * self.width), WHAT)
         selection, places = repeated(0, sizes, 0, 0, self.size.high)
         members = row_values(self.take(selection).at(places), total) if total else []
-        return [self.cls(members[a:b]) for a, b in pairwise([0, *np.cumsum(sizes).tolist()])]
+        make = "".join if self.cls is str else self.cls
+        return [make(members[a:b]) for a, b in pairwise([0, *np.cumsum(sizes).tolist()])]
 
 
 class Shelf(Source):
@@ -77,7 +83,7 @@ class Shelf(Source):
     def __init__(self, collections: Sequence[Value]) -> None:
         charge(10 * CALL_STEPS + 300 * len(collections), WHAT)
         cls, *others = set(map(type, collections))
-        if others or cls not in (*SEQUENCES, Set):
+        if others or cls not in (*SEQUENCES, Set, str):
             raise Replay
         self.collections, self.size = collections, len(collections)
         self.sizes = np.fromiter(map(len, collections), np.int64, self.size)
@@ -112,3 +118,20 @@ def spelt_out(sets: Subsets) -> Ragged:
     found = np.flatnonzero(np.unpackbits(octets, 1, width, "little").view(bool))
     members = operate("%", Column(found, len(found), int, 0, width * sets.rows), width)
     return Ragged.end_to_end(Set, members, np.bitwise_count(sets.masks.data).astype(np.int64))
+
+
+def is_text(value: Value) -> bool:
+    return type(value) in (str, Words) or (type(value) is Ragged and value.cls is str)
+
+
+def as_codes(text: Value) -> Value:
+    """The tuple of the code points of a string, whose length may differ from row to row."""
+    if type(text) is Ragged and text.cls is str:
+        return Ragged(tuple, text.members.codes.items[0], text.start, text.size)
+    return codes_of(text)
+
+
+def as_text(codes: Value) -> Value:
+    if type(codes) is Ragged:
+        return Ragged(str, Words(Bundle(tuple, [codes.members])), codes.start, codes.size)
+    return word_of(sequence(tuple, entries(codes)) if class_of(codes) is List else codes)

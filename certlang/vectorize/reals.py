@@ -13,13 +13,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from certlang.interpreter.operators import BINARY
 from certlang.interpreter.wide import Replay, WideNumber
 from certlang.runtime.budget import charge, reserve
 from certlang.values.packed import PackedQuotients, PackedRationals, dyadic
 from certlang.values.types import Array, Irrational, Value
 from certlang.vectorize import estimates, exact
-from certlang.vectorize.columns import in_field, lifted, numbers
+from certlang.vectorize.columns import in_field, numbers
 from certlang.vectorize.estimates import Estimate
 from certlang.vectorize.exact import Exact
 from certlang.vectorize.wide import (
@@ -292,12 +291,10 @@ def _require(symbol: str, a: Reals) -> None:
 
 
 def _power(a: Reals, exponent: Value) -> Value:
-    if type(exponent) not in (int, Fraction) or not 0 < abs(exponent) <= _LARGEST_EXPONENT:
-        if not a.is_rational or not (type(exponent) is int or lifted(exponent).sort is int):
-            raise Replay
-        return of_values(
-            exact.one_by_one(BINARY["^"], a.exactly(), real(exponent).exactly()).values()
-        )
+    if type(exponent) not in (int, Fraction) or abs(exponent.numerator) > _LARGEST_EXPONENT:
+        raise Replay
+    if not exponent:
+        return 1
     charge(4 * (CALL_STEPS + a.rows) * abs(exponent.numerator).bit_length(), WHAT)
     if exponent.denominator > 1 or exponent < 0:
         _require("!=" if exponent.denominator == 1 else ">" if exponent < 0 else ">=", a)
@@ -367,6 +364,18 @@ def sharpened(a: Reals) -> Estimate:
         if radius.sum() <= _SHARP * np.abs(centre).sum():
             break
     return Estimate(centre, radius)
+
+
+def ranks(a: Reals) -> Array | None:
+    """The place of each row in rising order, if the floats show that all rows differ."""
+    charge(5 * CALL_STEPS + 100 * a.rows, WHAT)
+    order = np.argsort(a.estimate.centre)
+    low, high = estimates.bounds(a.estimate)
+    if not (high.take(order[:-1]) < low.take(order[1:])).all():
+        return None
+    found = np.empty_like(order)
+    found[order] = np.arange(a.rows)
+    return found
 
 
 def extreme_places(name: str, a: Reals, is_last: bool) -> Array:

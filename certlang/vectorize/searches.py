@@ -22,7 +22,7 @@ from certlang.vectorize.containers import each
 from certlang.vectorize.nested_loops import InnerLoop
 from certlang.vectorize.numbering import Numbering
 from certlang.vectorize.progressions import WideRange
-from certlang.vectorize.ragged import Ragged, spelt_out
+from certlang.vectorize.ragged import Ragged, is_text, spelt_out
 from certlang.vectorize.reductions import decided_within
 from certlang.vectorize.sources import source_of
 from certlang.vectorize.subsets import holds, masks_table
@@ -35,7 +35,6 @@ from certlang.vectorize.wide import (
     Column,
     Selection,
     Subsets,
-    Words,
     column_of,
     flags,
     selected,
@@ -110,16 +109,15 @@ def _values_at(mapping: dict[Value, Value], places: Array) -> Value:
 
 
 def rows_in(collection: Value, value: Value) -> Value:
+    if is_text(collection) and flattened(value)[0] != LETTER:  # only a letter is looked for
+        raise Replay
+    collection = spelt(collection)
     if type(collection) is Subsets:
         with suppress(Replay):
             return holds(collection, value)
         collection = spelt_out(collection)
     if isinstance(collection, Ragged) and collection.shelf is not None:
         return rows_in(collection.shelf.pairs, sequence(tuple, [collection.which, value]))
-    if type(collection) in (Words, str):  # only a letter is looked for
-        if flattened(value)[0] != LETTER:
-            raise Replay
-        collection = spelt(collection)
     if isinstance(collection, (Bundle, Ragged, InnerLoop, WideTuples)):
         return decided_within("any", each(same_member, collection, value))
     if isinstance(collection, (range, WideRange)):

@@ -27,17 +27,18 @@ from certlang.vectorize.gathering import Share, gather
 from certlang.vectorize.nested_loops import (
     InnerLoop,
     WideFunction,
+    blocks_first,
     collected,
     length,
     plan_for_each,
     shares,
 )
-from certlang.vectorize.ragged import Ragged
+from certlang.vectorize.ragged import Ragged, is_text
 from certlang.vectorize.reductions import extreme_within, sum_within
 from certlang.vectorize.searches import same_member
 from certlang.vectorize.sources import source_of
 from certlang.vectorize.tables import LETTER, SEQUENCES, flattened, spelt
-from certlang.vectorize.wide import Bundle, Selection, Words, first_wide, selected
+from certlang.vectorize.wide import Bundle, Selection, first_wide, selected
 
 _PAST = 1 << 30  # more than any place in a sequence
 
@@ -64,7 +65,7 @@ def count(values: Value, member: Value, /) -> Value:
 
 def _require_letter(values: Value, member: Value) -> None:
     """In a string, a longer string is looked for as a part, and not as a member."""
-    if type(values) in (Words, str) and flattened(member)[0] != LETTER:
+    if is_text(values) and flattened(member)[0] != LETTER:
         raise Replay
 
 
@@ -99,7 +100,8 @@ def extreme(name: str, *values: Value, key: Value = None, default: Value = MISSI
         return operate(name, *values)
     if len(values) == 2 and any(map(reals.is_real, values)):
         return reals.operate(name, *map(no_boolean, values))
-    return extreme_within(name, values[0] if len(values) == 1 else Bundle(tuple, values))
+    members = values[0] if len(values) == 1 else Bundle(tuple, values)
+    return blocks_first(functools.partial(extreme_within, name), members)
 
 
 def _if_empty(members: Value, default: Value) -> Value:

@@ -62,7 +62,7 @@ class PackedReals(PackedMembers):
         return members_of(self.layout, values.reshape(len(self), -1))
 
     def part(self, places: slice | Array) -> PackedReals:
-        charge(CALL_STEPS + self.numbers.rows, WHAT)
+        charge(CALL_STEPS + 2 * self.numbers.rows, WHAT)
         kept = np.arange(self.numbers.rows).reshape(len(self), -1)[places]
         return PackedReals(self.layout, self.numbers.take(Selection.of(kept.reshape(-1))))
 
@@ -151,7 +151,9 @@ class Gathered(Bundle):
         self.cls, self.parts = layout
         charge(1000 + 10 * len(self.parts), WHAT)
         self.is_uniform = self.parts.count(self.parts[0]) == len(self.parts)
-        self.length = width_of(layout) if places is None else table.stride  # in numbers
+        self.length = table.stride  # in numbers
+        if places is None:
+            self.length = width_of(layout)
         self.width = min(self.length, _NARROW)
         self._items = ()
 
@@ -175,7 +177,7 @@ class Gathered(Bundle):
         reserve(8 * self.rows * self.length, WHAT)
 
     def at(self, place: int | Column) -> Value:
-        if isinstance(place, int) and (len(self) <= 64 or not self.is_uniform):
+        if isinstance(place, int) and (self._items or len(self) <= _NARROW or not self.is_uniform):
             return self.items[place]
         if not self.is_uniform:
             raise Replay

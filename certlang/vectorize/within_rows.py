@@ -28,7 +28,7 @@ from certlang.vectorize import columns, nested_loops, reals
 from certlang.vectorize.columns import compare, filled, lifted, numbers, operate
 from certlang.vectorize.combinatorial import WideTuples
 from certlang.vectorize.containers import each
-from certlang.vectorize.nested_loops import InnerLoop, collected
+from certlang.vectorize.nested_loops import InnerLoop, blocks_first, collected
 from certlang.vectorize.numbering import mixed_digits
 from certlang.vectorize.products import sum_over_zip
 from certlang.vectorize.progressions import WideRange, progression
@@ -214,7 +214,7 @@ def total(values: Value, /, start: Value = 0) -> Value:
     if type(start) is int:
         with suppress(Replay):
             return add(sum_over_zip(values), start) if start else sum_over_zip(values)
-    return sum_within(values, start)
+    return blocks_first(lambda loop: sum_within(loop, start), values)
 
 
 def _number(value: Value) -> Value:

@@ -62,10 +62,10 @@ def function_of(name: str, function: Value, count: int) -> Callable[..., Value]:
     return function
 
 
-def blocks(values: Value, what: str, may_stop: bool = False) -> Iterator[list[Value]]:
+def blocks(values: Value, what: str) -> Iterator[list[Value]]:
     """The members of a collection, a list at a time.
 
-    A reader that may stop gets the members before one that fails, and only then the error.
+    The reader gets the members before one that fails, and only then the error.
     """
     items = iterate(values, what=what)
     while True:
@@ -73,7 +73,7 @@ def blocks(values: Value, what: str, may_stop: bool = False) -> Iterator[list[Va
         try:
             block.extend(islice(items, _BLOCK))
         except Malformed:
-            if may_stop and block:
+            if block:
                 yield block
             raise
         if block:

@@ -207,7 +207,7 @@ def distinct(items: Value) -> bool:
     if is_set(items) or isinstance(items, range):
         return True
     seen: set[Value] = set()
-    for block in blocks(items, "looking for a repeat", may_stop=True):
+    for block in blocks(items, "looking for a repeat"):
         expected = len(seen) + len(block)
         seen.update(_keys(block, len(seen), "looking for a repeat"))
         if len(seen) < expected:

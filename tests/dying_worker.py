@@ -1,6 +1,7 @@
 """Work that kills its worker. It is a module of its own, so that workers can import it."""
 
 import os
+import time
 
 from certlang.models import batch
 
@@ -16,6 +17,12 @@ def misbehave(how):
     if "poison" in how:
         os._exit(1)
     return os.getpid()
+
+
+def burn(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
 
 
 def grade_line_or_misbehave(options, cause, line):

@@ -163,8 +163,8 @@ def _run(
             worker.count_afresh(job.caps)
             if kind == "result":
                 results.append(value)
-                # Memory that one item has left behind must not add to the peak of the next.
-                if _is_swollen(worker, job.caps):
+                # The next item must not pay for the memory, or the overrun, that this one left.
+                if _is_swollen(worker, job.caps) or worker.is_killed:
                     return
                 if len(results) == first + len(items):
                     worker.is_ready = True

@@ -122,13 +122,13 @@ class Watched:
             self._busy.clear()
 
     def count_afresh(self, caps: Caps) -> None:
-        self._count = _Count(caps)
+        with self._lock:
+            self._count = _Count(caps)
 
     def _watch(self) -> None:
         while not self._is_over and self._busy.wait():
             sleep(_LOOK_SECONDS)
-            if self._busy.is_set():
-                self.look()
+            self.look()  # even if the work is over, or short jobs would add up to blame a later one
 
     def look(self) -> None:
         """Count what the child has used since the last look, and stop it if that is too much."""
@@ -143,8 +143,8 @@ class Watched:
             if count.caps is not _ONE_TIME:
                 self.kept = max(self.kept + grown, 0)
             self._overrun = self._overrun or count.add(max(seconds, 0), grown)
-            is_doomed = self._overrun or (self.abandoned and self.abandoned.is_set())
-        if is_doomed:
+            self.is_killed |= bool(self._overrun or (self.abandoned and self.abandoned.is_set()))
+        if self.is_killed:
             self.kill()
 
     def kill(self) -> None:

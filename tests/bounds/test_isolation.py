@@ -14,7 +14,7 @@ from functools import partial
 
 import psutil
 import pytest
-from dying_worker import misbehave
+from dying_worker import burn, misbehave
 
 import certlang
 from certlang.isolation import isolated
@@ -84,6 +84,14 @@ def test_waiting_is_not_work_and_an_exception_keeps_the_worker():
         assert pool.each(JOB, [""]) == [worker]
         psutil.Process(worker).kill()
         assert not isinstance(pool.each(JOB, [""])[0], Lost)
+
+
+def test_short_jobs_do_not_add_up():
+    job = Job(burn, Caps(0.2, 50 << 20))
+    with closing(Pool(1)) as pool:
+        for seconds in [0.008] * 30 + [0.05]:
+            assert pool.each(job, [seconds]) == [None]
+            time.sleep(0.03)
 
 
 def test_an_isolated_check_gives_the_same_verdict(tmp_path, monkeypatch):

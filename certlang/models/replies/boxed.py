@@ -28,6 +28,8 @@ _PADDED = re.compile(r"0[0-9]")
 _SIGNS = re.compile(r"[+\-\s]+|[01]{2,}")
 _SIZE_OF = re.compile(r"\s*+(?:\\(?:left|lvert)\s*+)?[|#]|\s*+\\#")
 _COUNT = re.compile(r"[^0-9,]*+[0-9.]++[^0-9,]*+")
+_IN_BARE_BRACES = re.compile(r"\s*+\{\s*+[0-9]++\s*+\}\s*+")
+_SPACE_AFTER_COMMA = re.compile(r",\s*+(?:\\(?:[ ,;:]|q?quad)\s*+|~)++")
 _LONGEST_PART = 300
 _NOT_OF_A_WORD = re.compile(r"""[\s{}"']""")
 
@@ -69,6 +71,9 @@ def lone_part(text: str, shape: Shape) -> LonePart | None:
     """Whether a box holds less than an answer: a bare number, or one member of a list."""
     if len(text) > _LONGEST_PART or not shape.parts or shape.length == 1:
         return None
+    charge(30_000, "reading LaTeX")
+    if _IN_BARE_BRACES.fullmatch(text):  # which TeX does not print
+        return "number"
     try:
         whole = parse(text.split("=")[-1] if _SIZE_OF.match(text) else text)
     except Malformed:
@@ -194,6 +199,7 @@ def _refuse_run_together(text: str, fitted: _Fitted) -> None:
     if first.kind == "label" and count == 1 and len(first.text) > 1:
         message = f"`{cut(first.text, 40)}` may be one entry or several; put commas between entries"
         raise Malformed("unclear", message)
+    text = _SPACE_AFTER_COMMA.sub(", ", text.replace("\\text{,}", ","))
     found = _GROUPED_WITH_ZERO.search(text)
     if depth == 1 and re.search("[0-9], [0-9]", text) and not _TIGHT_COMMA.search(text):
         found = found or _GROUPED.search(text)

@@ -31,6 +31,7 @@ _JOINS = re.compile(
     r"|[0-9]{1,4}[.)] |[A-Za-z]++[ _]?\{?[0-9]++\}?\s*+[=:]|[A-Za-z]\s*+=)*+"
 )
 _IS_JOINED = re.compile(r",|\band\b|[0-9][.)] |[0-9]\}?\s*+[=:]|^\s*+[-*] ", re.MULTILINE)
+_BRACKETED = re.compile(r"\s*+(?:\w\s*+=\s*+)?(?:\\left\s*+)?\\?[{(\[]")
 _LONGEST_JOIN = 80
 
 
@@ -58,20 +59,22 @@ def _choose(text: str, answers: list[Found], style: str | None, problem: Family)
     """The last of the plainest answers, unless that is a box which holds only a part or a size."""
     answers = sorted(answers, key=lambda it: (it.rank, it.style == style, it.stop))
     last = answers[-1] if answers else None
-    if last is None or last.box_start is None or last.is_cut_off:
+    if last is None or last.style != "boxed" or last.is_cut_off:
         return last
-    others = [each for each in answers if _letters(each) != _letters(last)]
-    names_a_size = _NAMES_A_SIZE.search(text, max(last.box_start - 60, 0), last.box_start)
+    letters, start = _letters(last), _start(last)
+    others = [each for each in answers if _letters(each) != letters]
+    names_a_size = _NAMES_A_SIZE.search(text, max(start - 60, 0), start)
     if not others and not names_a_size:
         return last
     boxes = [each for each in others if each.box_start is not None and each.rank == Rank.MARKED]
     shape = shape_of(problem)
-    if boxes and _are_one_list(text, boxes[-1], last):
-        raise Malformed("several-boxes", "the answer is spread over several boxes", _ONE_BOX)
     part = _lone_part(last, shape)
+    is_number = part == "number"
+    may_be_a_size = is_number and boxes and _BRACKETED.match(boxes[-1].text)
+    if boxes and not may_be_a_size and _are_one_list(text, boxes[-1], last):
+        raise Malformed("several-boxes", "the answer is spread over several boxes", _ONE_BOX)
     if part is None:
         return last
-    is_number = part == "number"
     if is_number:  # models often follow an answer with its objective
         for other in reversed(others):
             if other.rank > Rank.MENTIONED and _lone_part(other, shape) is None:
@@ -84,11 +87,17 @@ def _choose(text: str, answers: list[Found], style: str | None, problem: Family)
     return last
 
 
+def _start(found: Found) -> int:
+    return max(found.stop - len(found.text), 0) if found.box_start is None else found.box_start
+
+
 def _letters(found: Found) -> str:
     return "".join(found.text.split())
 
 
 def _are_one_list(text: str, first: Found, second: Found) -> bool:
+    if second.box_start is None or second.box_start < first.stop:
+        return False
     gap = text[first.stop : second.box_start]
     return len(gap) <= _LONGEST_JOIN and bool(_JOINS.fullmatch(gap) and _IS_JOINED.search(gap))
 

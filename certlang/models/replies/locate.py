@@ -54,7 +54,8 @@ _SECOND_THOUGHT = re.compile(
 _RUNS_ON = re.compile(r"[ \t]*+[,+]?[ \t]*+\n?[ \t]*+\[")
 _PAIR = re.compile(r"\[[^\[\],]++,[^\[\],]++\]")
 _PLACEHOLDER = re.compile(
-    r"(?:[\W_]|\b(?:text|[lc]?dots|your|my|the|final|answer|solution|result|goes|here)\b)*+",
+    r"(?:<[a-z ]{3,30}+>|\b[a-z]_\w\b|[\W_]|\b(?:text|[lc]?dots|your|my|the|final|answer|solution"
+    r"|result|goes|here)\b)*+",
     re.IGNORECASE,
 )
 _SET_IN_PROSE = re.compile(
@@ -209,6 +210,7 @@ def _in_prose(whole: str, start: int, stop: int) -> Iterator[Found]:
 def _is_placeholder(box: Found) -> bool:
     """As in "put it in \\boxed{}" or "\\boxed{your answer}". Signs and brackets are answers."""
     is_data = re.search(r"[-+(\[]|\\\{", box.text) and not re.search("[A-Za-z]", box.text)
+    is_data = is_data or (re.search(r"[a-z]_\w", box.text) and "dots" not in box.text)
     return not box.is_cut_off and not is_data and bool(_PLACEHOLDER.fullmatch(box.text))
 
 

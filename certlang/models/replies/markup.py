@@ -55,8 +55,10 @@ _COLUMNS = re.compile(
 _FONT = re.compile(rf"(\\[A-Za-z]++)?\\(?:{'|'.join(_FONTS.split())})\s*+\{{([^{{}}]*+)\}}")
 _BRACE = re.compile(rf"\\(?:under|over)brace\s*+\{{([^{{}}]*+)\}}(?:\s*+[_^]\s*+({_BRACED}|\w))?")
 _THOUSANDS = re.compile(
-    r"(?<![0-9.])[1-9][0-9]{0,2}(?:(?:\\,|(?:\{,\}|,(?=\\!))(?:\\!)*+ *+)[0-9]{3})++(?![0-9])"
+    r"(?<![0-9.])[1-9][0-9]{0,2}(?:(?:\\,|(?:\{,\}| ?,(?=\\!))(?:\\[!,]| )*+)[0-9]{3})++(?![0-9])"
 )
+_TIGHT_SEPARATOR = re.compile(r"[0-9],\\! *+(?![0-9]{3}(?![0-9]))[0-9]")
+_TIGHT_THOUSANDS = re.compile(r"[0-9],\\! *+[0-9]{3}(?![0-9])")
 _AND = re.compile(r"(?:,\s*+)?(?<![\w\\])and\b")
 _LABEL = re.compile(r"(?<![^,;&(\n])[ \t]*+[A-Za-z]{3}[A-Za-z0-9 ]{0,30}+:(?!=)")
 _BEFORE_EQUALS = re.compile(r"(?<![;&:\s])[;&:\s]++=[&\s]*+|=[&\s]++")
@@ -85,6 +87,9 @@ def plain_markup(text: str) -> str:
     charge(300 * len(text) + 1500 * text.count("\\"), "reading LaTeX")
     if unclear := _UNCLEAR.search(text.replace("\\right.", "").replace("\\,", " ")):
         raise Malformed("unclear", _WHY[str(unclear.lastgroup)].format(unclear[0][:20]))
+    if (found := _TIGHT_THOUSANDS.search(text)) and _TIGHT_SEPARATOR.search(text):
+        message = f"`{found[0]}` may be one number or two; use commas only between entries"
+        raise Malformed("unclear", message)
     text = _THOUSANDS.sub(lambda found: re.sub(r"\D", "", found[0]), text)
     if "\\" in text:
         text = _FONT.sub(_without_font, _COLUMNS.sub(r"\1", text))

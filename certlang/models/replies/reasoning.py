@@ -6,7 +6,7 @@ import re
 
 from certlang.runtime.errors import Malformed
 
-_TAG = r"(?:[a-z]{1,12}[:_])?(?:think|thinking|thought|reasoning|scratchpad)"
+_TAG = r"(?:[a-z]{1,12}[:_])?(?i:think|thinking|thought|reasoning|scratchpad)"
 # The pattern that opens the reasoning, and the one that closes it.
 _MARKERS = (
     (rf"<{_TAG}>", rf"</{_TAG}>"),  # DeepSeek, Qwen, GLM, Seed, EXAONE, and many more

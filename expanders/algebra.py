@@ -147,7 +147,7 @@ def _mixed_layouts(forms: Sequence[Form]) -> dict[Fields, list[Form]]:
     """The forms by the fields of their columns; nothing if all coordinates have one field."""
     if len(frozenset().union(*map(base.possible_fields, forms))) <= 1:
         return {}
-    parts = []
+    parts: list[Form] = []
     for form in forms:
         try:
             parts += _by_width(form)

@@ -319,7 +319,7 @@ class _Signature:
     """Stands for one definition."""
 
 
-_SIGNATURES: WeakValueDictionary[Hashable, _Signature] = WeakValueDictionary()
+_SIGNATURES: WeakValueDictionary[object, _Signature] = WeakValueDictionary()
 
 
 @once

@@ -96,7 +96,8 @@ def _sorted_out(collection: Value) -> Members:
         charge(30 * len(items) * len(items[0]), _WHAT)
         if set(map(type, chain.from_iterable(items))) <= {int}:
             return Members(operand(collection), False, {})
-    points, others = [], {}
+    points = []
+    others: Others = {}
     for item in keyed(items, _WHAT):
         charge(1000, _WHAT)
         if _is_point(item):

@@ -5,8 +5,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 from certlang.problems.family import Prover, Rule
 from certlang.problems.verdict import Proof, Refutation
@@ -15,7 +16,8 @@ from certlang.runtime.budget import off_the_clock
 _LOADED: dict[str, Rule] = {}
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     """`place` is "module:function" under `families`, and `page` is under `docs/rules`."""
 
     name: str

@@ -140,7 +140,8 @@ class SetFamily(Family):
             return ()
 
         is_cut = isinstance(getattr(form, "inner", form), Subset)
-        return [register.SUBSET] * is_cut + [*self.form_rules(form), register.SAMPLE]
+        rules: list[Rule] = [*self.form_rules(form), register.SAMPLE]
+        return [register.SUBSET, *rules] if is_cut else rules
 
     def form_rules(self, form: Form) -> Sequence[Rule]:
         """The family's own rules for a form that is not listed."""

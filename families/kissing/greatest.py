@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -103,11 +104,9 @@ class Codes:
         self._unions: dict[frozenset[Form], Form] = {}
 
     def holding(self, one: Shell, other: Shell) -> Form | None:
-        if one.home is None or other.home is None:  # hypothesis
-            return None
         if one.home is other.home:  # suffices
             return one.home
-        if not (one.is_large and other.is_large):
+        if not (one.home and other.home and one.is_large and other.is_large):
             return None
         homes = [one.home, other.home]
         return self._unions.setdefault(frozenset(homes), Union(homes))
@@ -133,8 +132,8 @@ class Greatest:
         self.common = _common(one, other)
         self.pairs = one.form.bound() * other.form.bound()
         self.low: Attained | None = None
-        self.high: Value | None = None
-        self._steps: Iterator[None] = iter(())
+        self.high: Value = None
+        self._steps: Iterator[Callable[[], None]] = iter(())
         if one.norm == 0 or other.norm == 0:
             if self.common is None:
                 self.high = 0
@@ -145,7 +144,7 @@ class Greatest:
             for u, v in product(
                 one.form.points().array.tolist(), other.form.points().array.tolist()
             ):
-                if u != v:  # hypothesis
+                if u != v:  # suffices
                     self._reach(u, v)
             self.high = self.low and self.low.dot
         else:
@@ -154,7 +153,10 @@ class Greatest:
 
     def sharpen(self) -> bool:
         """Bring the bounds closer, if anything is left to try."""
-        return next(self._steps, False) is None
+        step = next(self._steps, None)
+        if step is not None:
+            step()
+        return step is not None
 
     def _reach(self, u: Vector, v: Vector) -> None:
         charge(3000, WHAT)
@@ -162,15 +164,15 @@ class Greatest:
         if self.low is None or dot > self.low.dot:
             self.low = Attained(dot, lambda: (u, v))
 
-    def _sharper(self) -> Iterator[None]:
+    def _sharper(self) -> Iterator[Callable[[], None]]:
         whole = self.codes.holding(self.one, self.other)
         are_large = self.one.is_large and self.other.is_large
         if whole is not None:
-            yield self._through(whole, self.codes.cosine, climb=False)
+            yield partial(self._through, whole, self.codes.cosine, climb=False)
             if are_large:
-                yield self._through(whole, -1, climb=True)
+                yield partial(self._through, whole, -1, climb=True)
         if not are_large:
-            yield self._by_listing()
+            yield self._by_listing
 
     def _through(self, whole: Form, cosine: Value, climb: bool) -> None:
         """Bound it by a cosine of the whole. To climb, take that of each witness in turn."""
@@ -178,7 +180,7 @@ class Greatest:
             if len(found) != 2:  # the whole has a zero vector
                 return
             for u, v in found, found[::-1]:
-                if _has(self.one, u) and _has(self.other, v):  # hypothesis
+                if _has(self.one, u) and _has(self.other, v):  # suffices
                     self._reach(u, v)
             cosine = _cosine(*found)
             if not climb or cosine == 1:

@@ -111,7 +111,7 @@ def _find_homes(shells: Sequence[Shell]) -> None:
         for shell in shells:
             if shell.home is not None or shell.norm not in norms:
                 continue
-            if base.holds(home, shell.form.points()).all():  # hypothesis
+            if base.holds(home, shell.form.points()).all():  # suffices
                 shell.home = home
 
 
@@ -132,7 +132,7 @@ def _settle(
 
 
 def _total(
-    parts: Sequence[Greatest], repeats: Sequence[int], dots: Sequence[Value | None]
+    parts: Sequence[Greatest], repeats: Sequence[int], dots: Sequence[Value]
 ) -> tuple[Value, int | None] | None:
     """The greatest sum for two different vectors, and the column that is given up, if any."""
     charge(3000 * len(parts), WHAT)

@@ -122,3 +122,16 @@ def test_a_fault_that_was_cut_away_is_no_witness():
     vectors = padded(shell((5, 0, 0, 0)), 0)
     assert assert_right(header, "(W - {(4, 3, 0, 0)}) * {0}", vectors, 0).valid
     assert not assert_right(header, "(W - {(4, 3, 0, 0)}) * {0}", vectors, Fraction(1, 4)).valid
+
+
+@pytest.mark.parametrize("nudge", [0, Fraction(1, 1000)])
+def test_a_large_factor_of_two_lengths(nudge):
+    vectors = padded(D4 | shell((2, 0, 0, 0)), 1)
+    assert assert_right(HEADER, "(D | E) * {1}", vectors, nudge).valid == (not nudge)
+
+
+def test_a_fault_is_found_though_the_witnesses_of_the_large_set_were_cut_away():
+    leaders = {(0, 0, 3, 4), (0, 0, -3, 4)}
+    answer = f"(signs(arrangements([4, 3, 0, 0])) - {leaders}) * {{0}}"
+    vectors = padded(shell((4, 3, 0, 0)) - leaders, 0)
+    assert not assert_right("", answer, vectors, Fraction(1, 1000)).valid

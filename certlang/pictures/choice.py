@@ -30,7 +30,7 @@ from certlang.pictures import (
 from certlang.pictures.canvas import Canvas
 from certlang.problems.family import Family
 
-_OWN_DRAWINGS: dict[type[Family], Callable[[Canvas], str]] = {
+_OWN_DRAWINGS: dict[type, Callable[[Canvas], str]] = {
     DeclaredFamily: declared.picture,
     Shannon: words.shannon,
     Trifference: words.trifference,

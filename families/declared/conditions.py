@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from certlang.families.declared.evaluation import Evaluation
-from certlang.interpreter.compile import builtin
+from certlang.interpreter.functions import builtin
 from certlang.syntax.tree import (
     Binary,
     Call,

@@ -28,9 +28,13 @@ def violations(evaluation: Evaluation) -> list[Violations]:
         times = _tried(_when_failed(count, condition, True), evaluation)
         if times != 0:
             gap = _tried(worst, evaluation) if times else None
-            is_number = isinstance(gap, (int, Fraction, Irrational)) and 0 < gap < 10**300
-            found.append(Violations(words, times, float(gap) if is_number else None))
+            found.append(Violations(words, times, _as_float(gap)))
     return found
+
+
+def _as_float(gap: Value) -> float | None:
+    is_number = issubclass(type(gap), (int, Fraction, Irrational))
+    return float(gap) if is_number and 0 < gap < 10**300 else None
 
 
 def _tried(node: Node | None, evaluation: Evaluation) -> Value:

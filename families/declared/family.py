@@ -119,7 +119,7 @@ class DeclaredFamily(Family):
         return dict(self.arguments)
 
     @property
-    def answer_type(self) -> Type:  # type: ignore[override]
+    def answer_type(self) -> Type:
         make = _remembered_type if _are_integers(self.params.values()) else _answer_type
         return make(self)
 

@@ -19,7 +19,7 @@ class _Numbers(Type):
     """A real number, or lists of them to any depth."""
 
     def conform(self, value: Value, reading: Reading) -> Value:
-        is_list = isinstance(value, (list, tuple, Packed)) or getattr(value, "ndim", 0)
+        is_list = isinstance(value, (list, tuple, Packed)) or getattr(value, "ndim", 0) > 0
         return (Items(self) if is_list else Number("real")).conform(value, reading)
 
     def describe(self, plural: bool = False) -> str:

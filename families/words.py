@@ -5,8 +5,8 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import ClassVar, Self
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -72,7 +72,7 @@ class WordFamily(SetFamily):
 
     def resized(self, length: int) -> Self:
         """The same problem for words of another length, as those of a factor are."""
-        return self if length == self.length else replace(self, **{self.length_name: length})  # type: ignore[type-var]
+        return self if length == self.length else changed(self, (self.length_name, length))
 
     def read(self, value: Value) -> Form:
         if not isinstance(value, Form):
@@ -135,3 +135,9 @@ class WordFamily(SetFamily):
 def padding_hint(missing: int) -> str:
     power = f"^{show(missing)}" if missing > 1 else ""
     return f"to pad a set C with zeros, write `C * {{0}}{power}`"
+
+
+@lru_cache(maxsize=256)
+def changed(problem: Any, *params: tuple[str, int]) -> Any:
+    """The problem with other parameters. Making one costs as much as a small proof."""
+    return replace(problem, **dict(params))

@@ -28,6 +28,8 @@ class Kind(Enum):
     VECTORS = "a list of vectors"
     BLOCKS = "a list of blocks"
 
+    __hash__ = object.__hash__  # that of Enum is written in Python, and every check asks for it
+
 
 SETS = frozenset({Kind.POINTS, Kind.GRAPH, Kind.SET})
 POINT_SETS = frozenset({Kind.POINTS, Kind.SET})  # whose members may be read as points

@@ -46,6 +46,9 @@ class Difference(Subset):
         return ~base.holds(self.right, points)
 
     def over_prime(self, prime: int, rewrite: base.Rewrite) -> Form | None:
+        if not any(base.possible_fields(self.left)):  # so B only says which integers go
+            kept = rewrite(self.left)
+            return self if kept is self.left else Difference(kept, self.right)
         terms = self.right.terms if isinstance(self.right, Union) else (self.right,)
         first = {t: None for t in terms if base.integers_stand_for_elements([self.left, t])}
         if first and len(first) == len(terms):  # hypothesis

@@ -8,7 +8,6 @@ kb times. Three outer words that never do so are separated nowhere, whatever the
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import combinations
 from math import comb
 
@@ -23,6 +22,7 @@ from certlang.families.trifference.distance import most_agreements
 from certlang.families.trifference.family import Trifference
 from certlang.families.trifference.subsets import MOST_POSITIONS
 from certlang.families.trifference.triples import unseparated
+from certlang.families.words import changed
 from certlang.problems.family import Prover
 from certlang.problems.verdict import Proof, Refutation
 from certlang.runtime.budget import charge
@@ -135,7 +135,9 @@ def _inner_proof(
     inner: Form = prover.memo[form, "inner"]
     if base.stray_entry(inner, 0, 2) is not None:  # hypothesis
         return None
-    needed = replace(problem, n=base.filled_shape(inner).width, m=-(-problem.m // separated))
+    needed = changed(
+        problem, ("n", base.filled_shape(inner).width), ("m", -(-problem.m // separated))
+    )
     found = prover.prove(needed, inner)
     if isinstance(found, Refutation):  # hypothesis
         return None

@@ -234,6 +234,11 @@ def as_array(value: Value) -> tuple[Array, int] | None:
 
 def as_set(value: PackedMembers) -> PackedMembers:
     """The set of the members of packed rows or rationals."""
+    if isinstance(value, PackedRows) and value.stored.shape[1] == 1:
+        charge(5000 + 20 * len(value), "sorting")
+        ordered = np.sort(value.stored, axis=0)
+        if not np.count_nonzero(ordered[1:] == ordered[:-1]):
+            return PackedRows(value.layout, ordered, is_set=True)
     if isinstance(value, PackedRows):
         return PackedRows(value.layout, distinct_rows(value.array), is_set=True)
     assert isinstance(value, PackedRationals)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from itertools import chain
+from itertools import chain, islice
 from operator import itemgetter
 
 import numpy as np
@@ -204,7 +204,11 @@ def extreme(
         return row_values(selected([value], Selection.of(places))[0], len(places))
 
     if key is None:
-        return plain(_condensed(items, True, condense), default=default)
+        found = iter(_condensed(items, True, condense))
+        firsts = list(islice(found, 2))
+        return (
+            firsts[0] if len(firsts) == 1 else plain(_stream(chain(firsts, found)), default=default)
+        )
     pairs = _mapped("keyed", key, items, lambda x: sequence(tuple, [call(key, [x], {}), x]))
     fallback = default if default is MISSING else (None, default)
     return plain(_condensed(pairs, True, condense), key=itemgetter(0), default=fallback)[1]

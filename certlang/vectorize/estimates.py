@@ -58,10 +58,12 @@ def relative(centre: Array, error: float) -> Estimate:
     return Estimate(centre, np.abs(centre) * error + _TINY)
 
 
-def _rounded(centre: Array, carried: Any) -> Estimate:
+def _rounded(centre: Array, *carried: Any) -> Estimate:
     radius = np.abs(centre)
     radius *= UNIT
-    radius += carried
+    for error in carried:
+        if type(error) is not float or error:
+            radius += error
     return Estimate(centre, radius)
 
 
@@ -71,26 +73,34 @@ def _is_exact(a: Estimate) -> bool:
 
 @quietly
 def add(a: Estimate, b: Estimate) -> Estimate:
-    return _rounded(a.centre + b.centre, a.radius + b.radius)
+    return _rounded(a.centre + b.centre, a.radius, b.radius)
 
 
 @quietly
 def subtract(a: Estimate, b: Estimate) -> Estimate:
-    return _rounded(a.centre - b.centre, a.radius + b.radius)
+    return _rounded(a.centre - b.centre, a.radius, b.radius)
 
 
 @quietly
 def multiply(a: Estimate, b: Estimate) -> Estimate:
     """|xy - ab| <= |a| rb + (|b| + rb) ra."""
-    carried = _TINY
+    carried = [_TINY]
     if a is b and not _is_exact(a):
-        carried = (2 * abs(a.centre) + a.radius) * a.radius + _TINY
+        carried.append(_sized(a, a, 2))
     elif a is not b:
-        if not _is_exact(b):
-            carried = abs(a.centre) * b.radius + carried
-        if not _is_exact(a):
-            carried = (abs(b.centre) + b.radius) * a.radius + carried
-    return _rounded(a.centre * b.centre, carried)
+        carried += [] if _is_exact(b) else [abs(a.centre) * b.radius]
+        carried += [] if _is_exact(a) else [_sized(b, a, 1)]
+    return _rounded(a.centre * b.centre, *carried)
+
+
+def _sized(b: Estimate, a: Estimate, times: int) -> Any:
+    """(times |b| + rb) ra, with no more arrays than it takes."""
+    size = abs(b.centre)
+    if times > 1:
+        size *= times
+    size += b.radius
+    size *= a.radius
+    return size
 
 
 @quietly
@@ -156,10 +166,20 @@ def bounds(a: Estimate) -> tuple[Array, Array]:
 
 
 @quietly
-def difference(a: Estimate, b: Estimate) -> tuple[Array, Array]:
-    """a - b, and whether that is sure to have the sign of the true difference."""
-    gap = a.centre - b.centre
-    return gap, np.abs(gap) - 2 * (a.radius + b.radius) >= 0
+def close_rows(a: Estimate, b: Estimate) -> Array | None:
+    """Those in which the centres may not compare as the true numbers do, if there are any."""
+    if _is_exact(a) and _is_exact(b):
+        return None
+    room = np.abs(a.centre - b.centre)
+    room *= 0.5
+    room -= a.radius if _is_exact(b) else a.radius + b.radius
+    return None if room.min() >= 0 else np.flatnonzero(~(room >= 0))
+
+
+@quietly
+def are_positive(a: Estimate) -> bool:
+    """A quick test that every number is surely above 0."""
+    return bool(a.centre.min() > 2 * np.max(a.radius))
 
 
 @quietly

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from certlang.algebra.unknowns import TraceEnded
 from certlang.interpreter.comprehensions import Generated
@@ -66,6 +69,16 @@ def parts_of(generated: Generated, whole: bool) -> Iterator[Part]:
     return _Run(generated, whole).loop(generated.frame.copy(), 0, generated.iterable)
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """Without this, glibc hands each freed column back to the system, at four times the cost.
+
+    It keeps blocks up to the largest that was ever freed (mallopt(3), M_MMAP_THRESHOLD). The block
+    here is never touched, so it takes no memory, and other allocators ignore it.
+    """
+    np.empty(1 << 24, np.uint8)
+
+
 class _Run:
     def __init__(self, generated: Generated, whole: bool) -> None:
         self.generated, self.plan, self.whole = generated, generated.plan, whole
@@ -123,6 +136,7 @@ class _Run:
     def _attempt(self, frame: Frame, level: int, item: Value, rows: int) -> Batch | Spread | None:
         if not self._tries_columns(level):
             return None
+        _keep_freed_memory()
         loops, budget, ledger = self.plan.loops, current(), context()
         loose, outcome = budget.held - ledger.kept, None  # type: (int, Batch | Spread | None)
         budget.charge(5 * CALL_STEPS + loops[level].steps, WHAT)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -136,8 +136,7 @@ def real(value: Value) -> Reals:
         return value
     if isinstance(value, (int, Fraction, Irrational)):
         charge(CALL_STEPS, WHAT)
-        formula = Formula.stored(0, partial(exact.of_number, value))
-        return Reals(estimates.of_number(value), formula, not isinstance(value, Irrational))
+        return _small(value) if type(value) is int and -99 < value < 99 else _constant(value)
     if not isinstance(value, Column) or in_field(value):
         raise Replay
     if not value.rows:
@@ -150,6 +149,14 @@ def real(value: Value) -> Reals:
         return Estimate(centre, 0.0 if bits <= 53 else np.abs(centre) * estimates.UNIT)
 
     return Reals(estimate, Formula.stored(column.rows, lambda: Exact(column.data, 1, bits)), True)
+
+
+def _constant(value: Value) -> Reals:
+    formula = Formula.stored(0, partial(exact.of_number, value))
+    return Reals(estimates.of_number(value), formula, not isinstance(value, Irrational))
+
+
+_small = cache(_constant)
 
 
 def filled(value: Value, rows: int) -> Reals:
@@ -283,7 +290,7 @@ def operate(symbol: str, left: Value, right: Value) -> Value:
 def _require(symbol: str, a: Reals) -> None:
     """Single rows report it, if the number does not compare so with 0 in some row."""
     if a.rows:
-        holds = compare(symbol, a, 0).data.all()
+        holds = estimates.are_positive(a.estimate) or compare(symbol, a, 0).data.all()
     else:
         holds = exact.compare(symbol, a.exactly(), exact.of_number(0)).all()
     if not holds:
@@ -327,10 +334,9 @@ def apply(name: str, value: Value, /) -> Reals:
 def compare(symbol: str, left: Value, right: Value) -> Column:
     a, b = real(left), real(right)
     charge(3 * CALL_STEPS + 3 * (a.rows or b.rows), WHAT)
-    gap, is_sure = estimates.difference(a.estimate, b.estimate)
-    result = exact.ORDERINGS[symbol](gap, 0)
-    if not is_sure.all():
-        places = np.flatnonzero(~is_sure)
+    one, other = a.estimate, b.estimate
+    result = exact.ORDERINGS[symbol](one.centre, other.centre)
+    if (places := estimates.close_rows(one, other)) is not None:
         known: Known = {}
         sides = a.formula.at(places, known), b.formula.at(places, known)
         result[places] = exact.compare(symbol, *sides)

@@ -26,10 +26,6 @@ WHAT = "evaluating a comprehension"
 LONGEST_BUNDLE = 4096  # numbers in a member of a table
 MOST_ENTRIES = 1 << 24  # in one bundle
 
-# Once glibc has freed a block this large, it reuses the memory of columns, and no longer hands
-# each back to the system. The block is never touched, so it costs nothing.
-np.empty(1 << 24, np.uint8)
-
 
 class TooWide(Replay):
     """Fewer rows at a time would do."""

@@ -52,7 +52,7 @@ TEMPLATES = {
     "mono3ap": '"0" * n',
     "no3inline": "{(i, i^2) for i in range(isqrt(n))}",
     "ramsey": "[[0] * n] * n",
-    "sidon(n=1000)": "{2^i for i in 0..9}",
+    "sidon": "{2^i for i in 0..7}",
     "sidon_mod": "{min(set(range(m)) - set(F))}",
     "sortnet": "list(combinations(range(n), 2))",
     "unitdist": "{(i, 0) for i in range(n)}",

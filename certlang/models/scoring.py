@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import sys
-import threading
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import FamilyFault, Stop
+from certlang.runtime.locks import fork_safe_lock
 from certlang.standing import standing
 from certlang.values.types import Exact, Irrational
 
@@ -22,7 +22,7 @@ _SCORE_OF_ZERO = 1e-6  # where a negative objective needs room below it
 _DIGITS = 20  # of an irrational number; an exact comparison of two may not end
 _CACHED_PROBLEMS = 1 << 16
 # Constructions that ran at once would slow each other, perhaps past their wall clocks.
-_ONE_CONSTRUCTION_AT_A_TIME = threading.Lock()
+_ONE_CONSTRUCTION_AT_A_TIME = fork_safe_lock()
 
 
 class Reference(NamedTuple):

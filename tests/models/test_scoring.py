@@ -112,3 +112,11 @@ def test_each_family_with_an_objective_has_a_template():
     covered = {name if declared.definition(name) else find_problem(name).name for name in names}
     shipped = (name for suite in declared.SUITES for name in declared.names(suite))
     assert covered == {*BUILT_IN, *(n for n in shipped if declared.definition(n).objective)}
+
+
+@pytest.mark.slow
+def test_each_template_scores_clearly_less_than_its_reference():
+    table = runpy.run_path(TEMPLATES)
+    for name, template in table["TEMPLATES"].items():
+        cells = table["row"](name, template).split(" | ")
+        assert float(cells[3]) < 0.6 and cells[-1] == "1.00 |", name

@@ -124,3 +124,12 @@ def test_mathematics():
     assert "<mfrac><mrow><mn>1</mn></mrow><mrow><mi>n</mi></mrow>" in typeset(r"$\frac{1}{n}$")
     assert "<msubsup><mi>F</mi>" in typeset_plain("a subset of F_3^10")
     assert typeset(r"a < b, \$5 or $x^$") == r"a &lt; b, \$5 or $x^$"
+
+
+def test_an_entry_whose_requests_all_failed_has_no_score(results, unpacked, entries):
+    names = "a3-capset-0", "capset(d=2)", "putnam-2015-a2"
+    failed = [ROW | {"problem": name, "reply": "", "error": "down"} for name in names]
+    path = results([*failed, ROW | {"model": "n"}])
+    assert [entry["instances"] for entry in entries(path)] == [0, 0, 1, 0]
+    for options in ([], ["--common", "--table", "all"]):
+        assert unpacked(path, *options).count("<b>request failed</b>") == 3

@@ -46,8 +46,9 @@ def dollars(cost: float | None) -> str:
 
 
 def interval(found: Estimate | None) -> str:
-    is_known = found is not None and found.low is not None
-    return f"[{fixed(found.low)}, {fixed(found.high)}]" if found and is_known else UNKNOWN
+    if found is None or found.low is None:
+        return UNKNOWN
+    return f"[{fixed(found.low)}, {fixed(found.high)}]"
 
 
 def _with_interval(share: Estimate | None) -> list[str]:
@@ -83,21 +84,25 @@ def headline(entry: Entry) -> str:
 
 
 def _score_columns(entries: Sequence[Entry]) -> Columns:
-    problems = "Problems", _whole("problems")
-    title, *middle = {
-        "exam": (
-            "Score",
+    benchmark = entries[0].benchmark
+    columns: Columns = [
+        ("Average %" if benchmark == "olympiad" else "Score", headline),
+        (INTERVAL, lambda entry: interval(entry.out_of_100())),
+    ]
+    if benchmark == "exam":
+        columns += [
             ("Bounded", _figure("bounded_score", fixed)),
             (INTERVAL, lambda entry: interval(entry.out_of_100(SCORE))),
             ("Valid %", _figure("valid_fraction", percent)),
             ("Gap closed %", _figure("gap_closed", percent)),
-        ),
-        "olympiad": ("Average %", ("Robust %", _figure("robust_accuracy", percent)), problems),
-        "other": ("Score", ("Valid %", _figure("average_accuracy", percent)), problems),
-    }[entries[0].benchmark]
-    start: Columns = [(str(title), headline), (INTERVAL, lambda e: interval(e.out_of_100()))]
-    end = [("Instances", _instances), ("Tokens", _whole("mean_output_tokens")), ("Cost", _cost)]
-    return [*start, *middle, *end]  # type: ignore[list-item]
+        ]
+    elif benchmark == "olympiad":
+        columns += [("Robust %", _figure("robust_accuracy", percent))]
+    else:
+        columns += [("Valid %", _figure("average_accuracy", percent))]
+    columns += [] if benchmark == "exam" else [("Problems", _whole("problems"))]
+    used = [("Tokens", _whole("mean_output_tokens")), ("Cost", _cost)]
+    return [*columns, ("Instances", _instances), *used]
 
 
 def _outcome_columns(entries: Sequence[Entry]) -> Columns:

@@ -9,7 +9,7 @@ def server(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with ModelServer() as server:
         monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))  # Inspect keeps traces there
-        urls = dict.fromkeys(("OPENAI", "TOGETHER", "DEEPSEEK"), server.url)
+        urls = dict.fromkeys(("OPENAI", "TOGETHER", "DEEPSEEK", "GROK", "XAI"), server.url)
         for provider, url in (urls | dict.fromkeys(("ANTHROPIC", "GOOGLE"), server.root)).items():
             monkeypatch.setenv(f"{provider}_API_KEY", KEY)
             monkeypatch.setenv(f"{provider}_BASE_URL", url)

@@ -138,6 +138,7 @@ def test_what_was_sent_is_stored(server, run):
         ("google:gemini-2.0-flash--high", {}, "`reasoning_effort: high` would not be sent"),
         ("together:a--minimal", {}, "would be sent as `low`"),
         ("together:a", {"top_k": 5}, "`top_k: 5` would not be sent"),
+        ("grok:a", {"attempt_timeout": 5000}, "`request_timeout` cannot be more"),
         ("openai:tiny", {"num_choices": 2}, "set `samples`"),
     ],
 )

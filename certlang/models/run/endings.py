@@ -33,8 +33,8 @@ def observe(model: Model) -> None:
 
     async def observed(*args: Any, **options: Any) -> Any:
         result = await generate(*args, **options)
-        if isinstance(result, tuple) and isinstance(result[0], ModelOutput):
-            output, call = result
+        output, call = result if isinstance(result, tuple) else (result, None)
+        if isinstance(output, ModelOutput) and call is not None:
             exchange = {"sent": without_conversation(call.request), "end": _end(call.response)}
             output.metadata = (output.metadata or {}) | {_EXCHANGE_KEY: exchange}
         return result

@@ -23,6 +23,7 @@ from certlang.runtime.errors import Malformed
 
 _EFFORT = re.compile(rf"--({'|'.join(get_args(Effort))})$")
 _HYPERBOLIC = "https://api.hyperbolic.xyz/v1"
+_FIXED_TIMEOUTS = {"grok": 3600}  # seconds; Inspect gives no way to raise these
 _OWN_SAMPLING = "change it for this model alone, as in {name: MODEL, sampling: {temperature: null}}"
 _watched: WeakSet[object] = WeakSet()
 
@@ -39,7 +40,10 @@ def open_model(entry: ModelEntry, settings: Settings) -> Model:
         provider = provider if name.startswith(("azure/", "bedrock/")) else "openai-api/openai"
     if "SAMBA_API_KEY" in os.environ:  # MathConstruct's name for it
         os.environ.setdefault("SAMBANOVA_API_KEY", os.environ["SAMBA_API_KEY"])
-    config = _generate_config(entry, settings)
+    config, most = _generate_config(entry, settings), _FIXED_TIMEOUTS.get(provider)
+    if most and (config.attempt_timeout is None or config.attempt_timeout > most):
+        cause = f"its requests end after {most:,} s, so `request_timeout` cannot be more"
+        raise Malformed("bad-config", f"cannot use {entry.name}: {cause}")
     try:
         full_name = f"{provider}/{_EFFORT.sub('', name)}"
         model = get_model(full_name, config=config, base_url=base_url, memoize=False, **entry.args)

@@ -45,7 +45,7 @@ def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     source, target = folder / "replies.jsonl", folder / "report.html"
     source.write_text("\n".join(map(json.dumps, ROWS)))
-    argv = source, "-o", target, "--title", HTML, "--pictures", 3, "--jobs", 1
+    argv = source, "-o", target, "--title", HTML, "--pictures", 5, "--jobs", 1
     assert main(["report", *map(str, argv)]) == 0
     return target
 

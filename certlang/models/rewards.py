@@ -19,7 +19,6 @@ from certlang.models.replies.locate import STYLES
 from certlang.models.replies.messages import is_part_of_a_prompt, plain_reply
 from certlang.models.replies.reasoning import opening_left_by
 from certlang.models.scoring import Reference, score_of
-from certlang.models.scoring import score as merit  # noqa: F401
 from certlang.models.terms import COLUMNS, Terms
 from certlang.problems.family import Family
 from certlang.runtime.budget import Budget

@@ -10,6 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import islice
 from random import Random
@@ -205,7 +206,8 @@ def _row(
         row = dataset_row(case, style, with_solution, terms)
         del row["variation"]
         with Budget():
-            near, exact = as_float(value), None if value is None else number_text(value)
+            near = as_float(value)
+            exact = number_text(value) if isinstance(value, (int, Fraction)) else None
         return row | {
             "suite": "exam" if name in practice.FAMILIES else declared.suite_of(name),
             "difficulty": DIFFICULTIES[level],

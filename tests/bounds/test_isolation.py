@@ -150,6 +150,19 @@ def test_an_archive_in_a_pipe_goes_on(faulty, tmp_path):
     assert output.splitlines()[-1] == b"1 valid, 1 undecided" and command.returncode == 3
 
 
+@pytest.mark.slow
+def test_watching_goes_on(faulty, tmp_path):
+    with faulty("check", "--watch", "--json", "valid.cert", "swell.cert") as command:
+        try:
+            reports = [json.loads(command.stdout.readline()) for _ in range(2)]
+            (tmp_path / "new").write_text(VALID.replace("1}", "1, 2}"))
+            (tmp_path / "new").replace(tmp_path / "valid.cert")
+            reports.append(json.loads(command.stdout.readline()))
+        finally:
+            command.kill()
+    assert [each["status"] for each in reports] == ["valid", "undecided", "invalid"]
+
+
 def test_any_other_command_is_stopped(faulty):
     command = faulty("expand", "spin.cert", seconds=0.5)
     output, errors = command.communicate()

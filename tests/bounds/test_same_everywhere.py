@@ -77,11 +77,13 @@ def test_a_result_first_found_outside_a_check_keeps_its_cost():
 @pytest.mark.slow
 def test_numba_may_be_switched_off():
     script = """
-import certlang
-from certlang.runtime.jit import compiler
-compiler.interpreted_steps = 10**12
-certlang.check("answer [digits(i, 2, d) for i in 0..300]", "capset(d=30)").valid or exit(1)
-exit(not compiler.loaded)
+from certlang.runtime.jit import Kernel, compiler, popcount
+
+@Kernel
+def ones(word: int):
+    return popcount(word)
+
+assert ones.run(10**9, "counting", 7) == 3 and compiler.loaded
 """
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     assert subprocess.run([sys.executable, "-c", script], env=environment).returncode == 0

@@ -57,9 +57,9 @@ class Intersection(Subset):
 
     def measure(self) -> Shape | None:
         outline = super().measure()
-        if outline is None or self.bound() <= base.SMALL:
-            return outline
-        shapes = [base.filled_shape(term) for term in self.terms]
+        if outline is None:
+            return None
+        shapes = [outline, *map(base.filled_shape, self.terms)]
         mixed = len(base.possible_fields(self)) > 1
         return outline._replace(
             low=max(each.low for each in shapes),

@@ -74,7 +74,7 @@ def isolated(sample):
             for start in range(0, len(sample), 64)
         ],
     }
-    certlang.reward(replies[:500], problems[:500])
+    certlang.reward(replies, problems)  # long enough for the workers to load their kernels
     for name, work in ways.items():
         start, before = time.perf_counter(), cpu_with_workers()
         work()

@@ -18,10 +18,11 @@ from certlang.models.grading import grade_in_full
 from certlang.models.replies.locate import STYLES
 from certlang.models.replies.messages import is_part_of_a_prompt, plain_reply
 from certlang.models.replies.reasoning import opening_left_by
-from certlang.models.scoring import Reference, score_of
+from certlang.models.scoring import Reference, reference, score_of
 from certlang.models.terms import COLUMNS, Terms
 from certlang.problems.family import Family
 from certlang.runtime.budget import Budget
+from certlang.runtime.caps import same_caps
 from certlang.runtime.errors import FamilyFault, Malformed, Stop, Undecided
 from certlang.runtime.pool import Lost, shared
 from certlang.values.text import cut
@@ -128,8 +129,8 @@ class Reward:
             reply = NotImplemented
         style = self.style or (row["style"] if row.get("style") in STYLES else None)
         is_constructed = row.get("reference_source") == "construct"
-        reference = row.get("reference_exact") if is_constructed else None
-        return _Task(reply, _known(row["problem"], families), style, terms, self.memory, reference)
+        exported = row.get("reference_exact") if is_constructed else None
+        return _Task(reply, _known(row["problem"], families), style, terms, self.memory, exported)
 
     def _rewarded(self, result: tuple[Judgement, str | None] | Lost, task: _Task) -> Judgement:
         if not isinstance(result, Lost):
@@ -188,17 +189,24 @@ def _warn_once(message: str) -> None:
 def _judge(task: _Task) -> tuple[Judgement, str | None]:
     """In a worker. The second part describes a fault that is not the reply's."""
     try:
-        graded = grade_in_full(task.reply, task.problem, task.terms, task.style, task.memory)
+        problem = _problem(task.problem)
+        graded = grade_in_full(task.reply, problem, task.terms, task.style, task.memory)
         verdict, score = graded.verdict, 0.0
         if verdict.code == FamilyFault.code:
             return Judgement(0, "error", verdict.code), verdict.message
-        if verdict.valid and verdict.family is not None:
-            known = _reference(task.reference) if task.reference else None
-            score = score_of(verdict.family, verdict.objective, known)
+        if verdict.valid:
+            known = _reference(task.reference) if task.reference else reference(problem)
+            with same_caps():
+                score = score_of(problem, verdict.objective, known)
     except Exception:  # a bug in certlang must not end a training run
         return Judgement(0, "error"), traceback.format_exc()
     used = graded.used_greedy, graded.used_prelude
     return Judgement(score, verdict.status, verdict.code, *used), None
+
+
+@lru_cache(maxsize=4096)
+def _problem(text: str) -> Family:
+    return named_case(text).problem
 
 
 @lru_cache(maxsize=1024)

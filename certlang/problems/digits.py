@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from certlang.algebra.decimals import decimal_bounds, decimal_text, exact_text
 from certlang.problems.figures import Figure
-from certlang.runtime.budget import DEFAULT_SECONDS, Budget
+from certlang.runtime.budget import DEFAULT_SECONDS, Budget, is_counting
 from certlang.runtime.errors import Undecided
 from certlang.values.text import integer_text
 from certlang.values.types import Irrational, Value
@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 
 def _affordable(find: Callable[[Value, int], _T], number: Value, digits: int) -> _T:
     """Digits of a real may need work that its check put off. Past a budget, there are fewer."""
-    if not isinstance(number, Irrational):
+    if not isinstance(number, Irrational) or is_counting():  # a running check pays for itself
         return find(Fraction(number) if isinstance(number, float) else number, digits)
     seconds: float = DEFAULT_SECONDS
     while True:

@@ -38,10 +38,6 @@ def built_in_origin(family: type) -> Origin:
     return Origin("built-in", family.__module__)
 
 
-def origin_of(family: Any) -> Origin:
-    return family.origin
-
-
 class Hashed(NamedTuple):
     """An input of which only the hash is kept."""
 

@@ -85,8 +85,9 @@ def _audit(family: Family, form: Form, proof: Proof) -> None:
     if space is None or form.member_kind is not Kind.POINTS or not (outline := form.outline()):
         return
     width, fields = outline
-    if width != space.width or any(f and (f.order, f.degree) != (space.order, 1) for f in fields):
-        raise Disagreement(f"the rule `{proof.rule}` took points of {outline} for {space}")
+    for field in fields:
+        if width != space.width or (field and (field.order, field.degree) != (space.order, 1)):
+            raise Disagreement(f"the rule `{proof.rule}` took points of {outline} for {space}")
 
 
 def _expansion_cost(family: Family, form: Form) -> int:

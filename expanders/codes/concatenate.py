@@ -45,7 +45,6 @@ class Concatenation(Expander):
         if outline is None:
             return
         if isinstance(words, Span):
-            count = base.bounded_power(words.modulus, len(words.rows))
             for field in filter(None, outline.fields):
                 if (field.characteristic, field.degree) != (words.modulus, len(words.rows)):
                     raise Malformed(
@@ -55,10 +54,13 @@ class Concatenation(Expander):
                         f"{counted(len(words.rows), 'row')} over {show(words.over)}",
                         "the inner span needs a row for each coefficient, over the prime field",
                     )
+            if outline.field:
+                return
+            count = base.bounded_power(words.modulus, len(words.rows))
         else:
             count = len(words.array)
         stray = base.stray_entry(self.outer, 0, count - 1)
-        if stray is not None and not (isinstance(words, Span) and outline.field):
+        if stray is not None:
             raise Malformed(
                 "bad-inner-code",
                 f"the outer code has the symbol {show(stray)}, but the inner code has "
@@ -112,7 +114,7 @@ class Concatenation(Expander):
             return None
         if not outline.width:
             return outline
-        return base.filled_shape(self._words)._replace(width=outline.width * self._words.width)
+        return Shape(outline.width * self._words.width, *base.filled_shape(self._words)[1:])
 
     def estimate(self) -> int:
         return self.outer.bound()

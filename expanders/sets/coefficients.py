@@ -44,6 +44,8 @@ def _rewritten(form: Form, prime: int, rewrite: base.Rewrite) -> Form:
     outline = base.shape(form)
     if outline is None:
         return layout.no_points()
+    if outline.integral and (only := outline.field) and (only.order, only.degree) == (prime, 1):
+        return form
     fields = sorted(filter(None, outline.fields), key=lambda field: field.order)
     for field in fields if outline.width else ():
         require_characteristic(field, prime)

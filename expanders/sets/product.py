@@ -68,9 +68,11 @@ def exact_product(powers: Iterable[tuple[int, int]], what: str) -> int:
         exponents[number] = exponents.get(number, 0) + exponent
     if exponents.get(0):
         return 0
-    if any(number > 1 and exponent >> 64 for number, exponent in exponents.items()):
+    bits = 0
+    for number, exponent in exponents.items():
+        bits += (number - 1).bit_length() * exponent
+    if bits >> 64:
         charge(base.BEYOND_REACH, what)  # even the price of such a power is costly to find
-    bits = sum((number - 1).bit_length() * exponent for number, exponent in exponents.items())
     charge(power_steps(bits) + len(exponents) * (200 + bits // 30), what)
     reserve(bits // 2, what)
     result = 1

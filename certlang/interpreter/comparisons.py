@@ -12,7 +12,7 @@ from certlang.runtime import costs
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import as_plain_list, iterate, keyed, not_iterable
-from certlang.values.packed import unpacked
+from certlang.values.packed import PackedRows, unpacked
 from certlang.values.text import show
 from certlang.values.types import (
     Collection,
@@ -143,6 +143,9 @@ def contains(collection: Value, value: Value) -> Value:
         return value in collection
     if type(value) in WIDE_TYPES or type(collection) in WIDE_TYPES:
         return engine().compare("in", value, collection)
+    is_packed = type(collection) is PackedRows and type(value) is int
+    if is_packed and (found := collection.holds_integer(value)) is not None:
+        return found
     collection = as_plain_list(unpacked(collection))
     charge(700, _WHAT)
     if isinstance(collection, str):

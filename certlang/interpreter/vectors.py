@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, reduce
+from functools import reduce
 
 from certlang.interpreter.arithmetic import PYTHON, mismatch
 from certlang.interpreter.engine import sequence
@@ -23,9 +23,8 @@ _SEQUENCES = (tuple, list, WideSequence)
 _CONTAINERS = (tuple, list, str, dict, frozenset, range, Stream, Packed, Collection, Wide)
 
 
-@cache
 def is_container(kind: type) -> bool:
-    return kind is not int and issubclass(kind, _CONTAINERS) and not issubclass(kind, WideNumber)
+    return kind is not int and not issubclass(kind, WideNumber) and issubclass(kind, _CONTAINERS)
 
 
 def on_small_vectors(symbol: str, a: Value, b: Value) -> Value:

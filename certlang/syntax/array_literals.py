@@ -6,6 +6,7 @@ It accepts only what it is sure of, and gives None for anything else.
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -45,7 +46,7 @@ def as_packed(data: bytes) -> Value:
     is_digit = raw - np.uint8(ord("0")) < 10
     is_continued = is_digit[1:] & is_digit[:-1]
     # The outline has a 0 for each run of digits. A run that goes on leaves a space.
-    kept, has_long_runs = raw.copy(), is_continued.any()
+    kept, has_long_runs = raw.copy(), bool(is_continued.any())
     if has_long_runs:
         kept[1:] -= (kept[1:] - np.uint8(ord(" "))) * is_continued
     signed = kept.tobytes().translate(_ZEROS, b" \t\r\n")
@@ -126,7 +127,7 @@ class _Runs:
         if self.longest <= 24:
             parts = [self._eight_digits(skip) for skip in range(0, self.longest, 8)]
             if len(parts) < 3 or parts[2].max() < 100:
-                return sum(part * 10 ** (8 * place) for place, part in enumerate(parts))
+                return reduce(lambda high, low: high * 10**8 + low, reversed(parts))
         if self.longest > _MOST_DIGITS:
             return None
         charge(200 * len(self.starts), _WHAT)

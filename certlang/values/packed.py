@@ -103,13 +103,21 @@ class PackedRows(PackedMembers):
     @cached_property
     def array(self) -> Array:
         """The rows as int64."""
-        if self.stored.dtype != np.int64:
+        if self.stored.dtype != np.int64 or not self.stored.flags.c_contiguous:
             charge(self.stored.size, _WHAT)
             hold(8 * self.stored.size, _WHAT)
-        return self.stored.astype(np.int64, copy=False)
+        return self.stored.astype(np.int64, order="C", copy=False)
 
     def members(self) -> list[Value]:
         return members_of(self.layout, self.stored)
+
+    def holds_integer(self, number: int) -> bool | None:
+        """Whether it is a member. None leaves all but the first few questions to `unpacked`."""
+        self._reads += 1
+        if self.layout is not int or self._unpacked is not None or self._reads > 8:
+            return None
+        charge(2000 + len(self), _WHAT)
+        return abs(number) < LARGEST and bool((self.stored == np.int64(number)).any())
 
     def part(self, places: slice | Array) -> PackedRows:
         return PackedRows(self.layout, self.stored[places])

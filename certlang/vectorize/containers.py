@@ -156,11 +156,11 @@ def sliced(value: Value, part: slice) -> Value:
         return collected(
             cls, by_place(lambda i, v, at: subscript(v, add(at, i)), count, value, start)
         )
-    part = Ragged(cls, whole.members, operate("+", whole.start, start), count)
+    found = Ragged(cls, whole.members, operate("+", whole.start, start), count)
     count.tighten()
     if type(value) is Ragged or not 0 < count.low == count.high <= LONGEST_BUNDLE:
-        return part
-    return Bundle(cls, [part.at(place) for place in range(count.low)])
+        return found
+    return Bundle(cls, [found.at(place) for place in range(count.low)])
 
 
 def _as_ragged(value: Value, rows: int) -> Ragged | None:

@@ -220,7 +220,7 @@ def _extreme_places(name: str, value: Value, places: Array) -> Array:
     while items and len(places) > 1:
         item, *items = items
         if type(item) is Words or (isinstance(item, Bundle) and item.cls is not Stream):
-            items = [*(item.codes if type(item) is Words else item).items, *items]
+            items = [*getattr(item, "codes", item).items, *items]
             continue
         charge(2 * CALL_STEPS + 3 * len(places), WHAT)
         if type(item) is Reals:

@@ -41,13 +41,13 @@ def _float_type(largest_sum: int) -> Any:
 
 
 def _kept(table: Table, key: Any, entries: int, make: Callable[[], Array]) -> Array:
-    if key not in table.derived:
+    if (found := table.derived.get(key)) is None:
         charge(3 * CALL_STEPS + 3 * entries, WHAT)
         reserve(16 * entries, WHAT)
         if len(table.derived) > 8:
             table.derived.clear()
-        table.derived[key] = make()
-    return table.derived[key]
+        found = table.derived[key] = make()
+    return found
 
 
 def _floats(table: Table, dtype: Any) -> Array:

@@ -15,7 +15,7 @@ import numpy as np
 
 from certlang.interpreter.wide import Replay, WideNumber
 from certlang.runtime.budget import charge, reserve
-from certlang.values.packed import PackedQuotients, PackedRationals, dyadic
+from certlang.values.packed import LARGEST, PackedQuotients, PackedRationals, dyadic
 from certlang.values.types import Array, Irrational, Value
 from certlang.vectorize import estimates, exact
 from certlang.vectorize.columns import in_field, numbers
@@ -23,7 +23,6 @@ from certlang.vectorize.estimates import Estimate
 from certlang.vectorize.exact import Exact
 from certlang.vectorize.wide import (
     CALL_STEPS,
-    LARGEST,
     WHAT,
     Big,
     Column,

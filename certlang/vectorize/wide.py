@@ -128,7 +128,8 @@ class Bundle(WideSequence):
     def block(self) -> Array:
         """A row for each row, if all entries are integers."""
         charge(len(self) * CALL_STEPS, WHAT)
-        return np.column_stack(np.broadcast_arrays(*(getattr(x, "data", x) for x in self.items)))
+        arrays = (np.full(self.rows, x) if type(x) is int else x.data for x in self.items)
+        return np.column_stack(list(arrays))
 
     def take(self, selection: Selection) -> Bundle:
         return Bundle(self.cls, selected(self._items, selection))
@@ -206,7 +207,7 @@ class Source:
     def at(self, places: Column) -> Value:
         raise NotImplementedError
 
-    def item(self, place: int) -> Value:
+    def item(self, place: int, /) -> Value:
         """The member at one place, which all rows have."""
         return row_values(self.at(counting(place, place + 1)), 1)[0]
 

@@ -21,6 +21,7 @@ from certlang.runtime.budget import charge, reserve
 from certlang.values.packed import (
     LARGEST,
     PackedMembers,
+    PackedRows,
     as_array,
     as_set,
     code_points,
@@ -59,6 +60,7 @@ def _packed(kind: Type, value: Value, reading: Reading) -> PackedMembers | None:
         return from_array(kind.matrix(value, reading), (Vec,))
     if not isinstance(kind, Items):
         return None
+    packed: PackedMembers | None
     packed = _words(kind.item, value) if isinstance(kind.item, Word) else None
     if packed is None and (nest := _nest(kind.item)) is not None:
         packed = _numbers(nest, value, reading)
@@ -68,7 +70,7 @@ def _packed(kind: Type, value: Value, reading: Reading) -> PackedMembers | None:
     return members if len(members) == len(packed) else None
 
 
-def _words(kind: Word, value: Value) -> PackedMembers | None:
+def _words(kind: Word, value: Value) -> PackedRows | None:
     if not isinstance(value, list) or len(value) < _FEW or kind.alphabet is None:
         return None
     charge(30 * len(value), WHAT)

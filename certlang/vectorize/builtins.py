@@ -70,6 +70,7 @@ WAYS: dict[str, Ways] = {
     "reversed": Ways(sequences.reversed_),
     "set": Ways(within.set_, partial(down.collection, "set")),
     "sorted": Ways(sequences.sorted_, down.sorted_),
+    "str": Ways(within.text),
     "sum": Ways(within.total, down.total),
     "support": Ways(within.support),
     "tuple": Ways(lambda values, /: collected(tuple, values)),

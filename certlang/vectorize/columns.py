@@ -18,7 +18,7 @@ from certlang.vectorize.bounds import OPERATORS, Bounds, magnitude
 from certlang.vectorize.wide import CALL_STEPS, WHAT, Big, Column, dtype_for, flags
 
 _MOST_TERMS = 30  # in the formula of a `Big`, before it is worked out
-_MOST_BITS = 512  # in a column of Python's integers
+MOST_BITS = 512  # in a column of Python's integers
 
 
 _COMPARISONS = {
@@ -62,7 +62,7 @@ def numbers(column: Column) -> Column:
 
 
 def _operand(value: Value) -> Column:
-    if type(value) is int and abs(value) >= LARGEST and value.bit_length() <= _MOST_BITS:
+    if type(value) is int and abs(value) >= LARGEST and value.bit_length() <= MOST_BITS:
         return Big(np.array(value, object), 0, int, value, value)
     return value if type(value) is Big else lifted(value)
 
@@ -101,7 +101,7 @@ def arithmetic(symbol: str, left: Value, right: Value) -> Column:
 
 
 def _on_objects(symbol: str, a: Column, b: Column, bounds: Bounds, bits: int) -> Column:
-    if bits > _MOST_BITS or symbol not in PYTHON or symbol == "/":
+    if bits > MOST_BITS or symbol not in PYTHON or symbol == "/":
         raise Replay
     rows = a.rows or b.rows
     is_reduced = symbol == "%" and not b.rows and 0 < b.low < 1 << 31

@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
 from certlang.expanders.sets.union import Union
 from certlang.interpreter.resolve import Frame
 from certlang.interpreter.wide import Replay
+from certlang.runtime.budget import charge
 from certlang.values.arrays import distinct_rows
 from certlang.values.containers import listed
 from certlang.values.form import Form, Kind
 from certlang.values.packed import LARGEST, PackedMembers, PackedRows
 from certlang.values.types import Collection, Set, Stream, Value, Vec, range_size
-from certlang.vectorize.columns import lifted
+from certlang.vectorize.columns import MOST_BITS, lifted
 from certlang.vectorize.combinatorial import WideTuples, tuples_of
 from certlang.vectorize.progressions import Progression, Spread, WideRange, spread_over
 from certlang.vectorize.ragged import Ragged, Shelf, spelt_out
 from certlang.vectorize.subsets import masks_table
 from certlang.vectorize.tables import Gathered, Table, spelt, stacked
 from certlang.vectorize.tabulating import remembered, table_of
-from certlang.vectorize.wide import ENTRIES_PER_CHUNK, Bundle, Column, Selection, Source, Subsets
+from certlang.vectorize.wide import (
+    CALL_STEPS,
+    ENTRIES_PER_CHUNK,
+    WHAT,
+    Big,
+    Bundle,
+    Column,
+    Selection,
+    Source,
+    Subsets,
+)
 
 
 class _Elements(Source):
@@ -38,6 +52,18 @@ class _Blocks(Source):
 
     def at(self, places: Column) -> Value:
         return Subsets(self.masks.at(places))
+
+
+class _LongIntegers(Source):
+    def __init__(self, integers: Sequence[Value]) -> None:
+        charge(CALL_STEPS + 100 * len(integers), WHAT)
+        if set(map(type, integers)) != {int} or max(map(int.bit_length, integers)) > MOST_BITS:
+            raise Replay
+        self.data, self.size = np.array(integers, object), len(integers)
+        self.low, self.high = min(integers), max(integers)
+
+    def at(self, places: Column) -> Value:
+        return Big(lambda: self.data.take(places.indices), places.rows, int, self.low, self.high)
 
 
 class Entries(Source):
@@ -95,6 +121,8 @@ def _stored(collection: Value) -> Source:
         return table_of(collection)
     with suppress(Replay):
         return _Blocks(masks_table(collection))
+    with suppress(Replay):
+        return _LongIntegers(listed(collection))
     return Shelf(listed(collection))
 
 

@@ -17,7 +17,7 @@ from certlang.interpreter.builtins.arguments import MISSING
 from certlang.interpreter.comparisons import truth
 from certlang.interpreter.engine import sequence
 from certlang.interpreter.evaluate import entries_of
-from certlang.interpreter.functions import Keywords, call
+from certlang.interpreter.functions import Keywords, builtin, call
 from certlang.interpreter.operators import add, floor_divide, modulo, multiply, subtract
 from certlang.interpreter.wide import WIDE_TYPES, Replay, WideNumber, entries
 from certlang.runtime.budget import charge
@@ -32,7 +32,7 @@ from certlang.vectorize.nested_loops import InnerLoop, blocks_first, collected
 from certlang.vectorize.numbering import mixed_digits
 from certlang.vectorize.products import sum_over_zip
 from certlang.vectorize.progressions import WideRange, progression
-from certlang.vectorize.ragged import Ragged
+from certlang.vectorize.ragged import Ragged, as_text, is_text
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.reductions import sum_within
 from certlang.vectorize.sequences import factors
@@ -138,6 +138,10 @@ def rounded(name: str, value: Value, /) -> Column:
 
 
 def bit_count(value: Value, /) -> Column:
+    if type(value) is Big:
+        charge(CALL_STEPS + 100 * value.rows, WHAT)
+        counts = np.fromiter(map(int.bit_count, value.data), np.int16, value.rows)
+        return Column(counts, value.rows, int, 0, columns.MOST_BITS)
     return bit_counts(absolute(_integers(value)))
 
 
@@ -272,6 +276,18 @@ def determinant(matrix: Value, /) -> Value:
     if len(sorts) > 1:
         raise Replay
     return determinant_by_minors(rows, add, subtract, multiply)
+
+
+def text(value: Value, /) -> Value:
+    """`str`."""
+    if is_text(value):
+        return value
+    if type(value) is not Column or value.sort is not int or value.data.min() < 0:
+        return for_each_row(builtin("str"), [value], {})
+    found = digits(value)
+    if isinstance(found, Ragged):
+        return as_text(Ragged(tuple, add(found.members, ord("0")), found.start, found.size))
+    return as_text(Bundle(tuple, [add(digit, ord("0")) for digit in found.items]))
 
 
 def code_point(letter: Value, /) -> Value:

@@ -120,6 +120,7 @@ CERTLANG = {
     "int": [
         *PYTHON["int"],
         *["int(<element>)", "jacobi(<int>, 15)", "cycles((0, 2, 3))(<int> % 5)"],
+        *["[3, 2^70, -2^64][<int> % 3]", "bit_count([5, 2^70 - 1, -2^64][<int> % 3] & <int>)"],
         *["weight(<vector>)", "(<vector> @ <tuple>)", "bit_count(<int>)"],
         *["len(<+int> for [[int]] in <ints> if <+bool>)", "(<int> / <positive>)"],
     ],
@@ -205,7 +206,7 @@ MIXED = {
         *["W[<int> % 4]", "<letter>", "(<word> + <word>)", "<word>[::-1]", "<word>[1:]"],
         *["'0110a1'[<int> % 4 :][:2]", "(<word> if <bool> else <word>)", "(<word> * 2)"],
         *["''.join(<+letter> for [[letter]] in <word>)", "'é'.join(<words>)", "min(<words>)"],
-        *["str(<int> % 10)", "''.join(sorted(<word>))", "<word>[<int> % 2 : <int> % 2 + 2]"],
+        *["str(<int>)", "''.join(sorted(<word>))", "<word>[<int> % 2 : <int> % 2 + 2]"],
         *["<word>[:<int>]", "<word>[<int>:]", "['', '01', '1a1'][<int> % 3]"],
     ],
     "words": ["W", "<word>", "[<+word> for [[word]] in <words>]", "sorted(set(<words>))"],
@@ -380,6 +381,7 @@ VARYING = [
         "[(y, x) for y in range(x)]",
         "(lambda y: x)",
     ],
+    "[1, 2^70, 0][x % 3]",
     *["x / 2", "sqrt(x)", "(x / 3, 1)", "'01a2b'[x]", "'01a2b1'[x:x + 2]", "zip(range(x), (1, x))"],
     *["[[], [1], [2, 0]][x % 3]", "{y > 0 for y in range(x)}", "[y for y in range(x) if x > 9]"],
 ]

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat
-from math import lcm
+from math import frexp, lcm
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -334,13 +334,20 @@ def over_one_denominator(value: Value, most_bits: int = 4096) -> tuple[Array, in
 def dyadic(floats: Array) -> tuple[Array, int]:
     """Finite floats as numerators (int64 or objects) over a power of 2."""
     charge(15_000 + 10 * len(floats), _WHAT)
+    shift = 62 - frexp(np.abs(floats).max())[1]
+    if 0 <= shift < 1000:  # mostly, one exact scaling makes them all whole
+        scaled = floats * 2.0**shift
+        whole = scaled.astype(np.int64)
+        if not np.count_nonzero(whole != scaled):
+            used = int(np.bitwise_or.reduce(whole)) | 1 << shift
+            spare = (used & -used).bit_length() - 1
+            return whole >> spare, 1 << shift - spare
     mantissas, exponents = np.frexp(floats)
     whole = np.ldexp(mantissas, 53).astype(np.int64)
     zeros = np.frexp(whole & -whole)[1] - 1
     lowest = np.where(whole, exponents + zeros - 53, 0)  # the place of each one's last set bit
     shift = max(-int(lowest.min()), 0)
-    if (bits := int(exponents.max()) + shift) <= 62:
-        return np.ldexp(floats, shift).astype(np.int64), 1 << shift
+    bits = int(exponents.max()) + shift
     charge(len(floats) * (100 + bits // 8), _WHAT)
     reserve(len(floats) * (120 + bits // 7), _WHAT)
     odd = whole >> np.maximum(zeros, 0)

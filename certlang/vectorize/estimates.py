@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from certlang.algebra.library import flint
 from certlang.interpreter.wide import Replay
 from certlang.values.types import Array, Value
 
@@ -141,8 +142,7 @@ def absolute(a: Estimate) -> Estimate:
 
 def through_arb(name: str, a: Estimate, *others: Fraction) -> Estimate:
     """NumPy proves no bound for exp, log, sin, cos or a power, so Arb takes each row."""
-    from flint import arb
-
+    arb = flint().arb
     method = getattr(arb, name)
     more = [arb(x.numerator) / x.denominator for x in others]
     radii = np.broadcast_to(2 * a.radius, a.centre.shape).tolist()

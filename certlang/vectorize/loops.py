@@ -52,10 +52,14 @@ Part: TypeAlias = Batch | Iterator[Value]
 
 def each_row(value: Value, rows: int) -> Iterator[Value]:
     """The plain values, a few at a time: they take far more memory than columns do."""
-    if rows <= _LISTED_ROWS or type(value) not in WIDE_TYPES:
-        return iter(row_values(value, rows))
-    parts = (Selection.between(*ends) for ends in stretches(rows, _LISTED_ROWS, _LISTED_ROWS))
-    return chain.from_iterable(row_values(value.take(part), part.rows) for part in parts)
+    step = _LISTED_ROWS
+    if rows <= step or type(value) not in WIDE_TYPES:
+        try:
+            return iter(row_values(value, rows))
+        except TooWide:
+            step = rows // 2
+    parts = (Selection.between(*ends) for ends in stretches(rows, step, step))
+    return chain.from_iterable(each_row(value.take(part), part.rows) for part in parts)
 
 
 def values_of(parts: Iterable[Part]) -> Iterator[Value]:

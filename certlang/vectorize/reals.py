@@ -32,7 +32,7 @@ from certlang.vectorize.wide import (
     flags,
 )
 
-_DEEPEST = 80  # of a formula, which is evaluated by recursion
+_DEEPEST = 80  # a formula is evaluated by recursion, so a deeper one is worked out at once
 _MOST_ENTRIES = 1 << 25  # rows times the terms of one sum
 _LARGEST_EXPONENT = 64
 _SHARP = 2e-12  # the relative radius of a sum from which its first 11 digits are known
@@ -53,9 +53,9 @@ class Formula:
         self.terms: tuple[Formula, ...] = ()  # if it is a sum
         for operand in operands:
             operand.uses += 1
+            if operand.depth >= _DEEPEST:
+                operand._whole, operand.depth = operand.at(None, {}), -1
             self.depth = max(self.depth, operand.depth + 1)
-        if self.depth > _DEEPEST:
-            raise Replay
 
     @staticmethod
     def stored(rows: int, whole: Callable[[], Exact]) -> Formula:

@@ -173,7 +173,7 @@ class Gathered(Bundle):
         return self._items
 
     def _make_room(self) -> None:
-        if self.rows * self.length > MOST_ENTRIES:
+        if self.rows * self.length > MOST_ENTRIES and self.rows > 1:
             raise TooWide
         reserve(8 * self.rows * self.length, WHAT)
 
@@ -203,6 +203,8 @@ class Gathered(Bundle):
     def block(self) -> Array:
         """A row of integers for each row."""
         self._make_room()
+        if isinstance(self.table.flat, Reals) and self.parts == (int,) * len(self):
+            return super().block()
         charge(8 * CALL_STEPS + self.rows * (10 + self.length), WHAT)
         if self.places is not None:
             return self.table.array.take(self.places.indices, axis=0)

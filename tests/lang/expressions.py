@@ -209,6 +209,7 @@ MIXED = {
         *["str(<int>)", "''.join(sorted(<word>))", "<word>[<int> % 2 : <int> % 2 + 2]"],
         *["<word>[:<int>]", "<word>[<int>:]", "['', '01', '1a1'][<int> % 3]"],
     ],
+    "mixed": ["(<word>, <real>, <bool>)", "[<point>, <int>]", "list(<reals>)", "(<word>, None)"],
     "words": ["W", "<word>", "[<+word> for [[word]] in <words>]", "sorted(set(<words>))"],
     "row": ["M[<int> % 3]", "M[<int> % 3]", "(M @ transpose(M) @ M)[<int> % 3]"],
 }
@@ -228,6 +229,7 @@ LEAVES = {
     "letter": ["'0'", "'1'", "'a'"],
     "word": ["'01'", "'0110'", "'1a10'", "''"],
     "words": ["W"],
+    "mixed": ["('01', 1/2)"],
     "row": ["M[0]"],
     "int": [
         *"0123457",
@@ -315,7 +317,7 @@ def mixed_comprehension(random):
         ]
     )
     inner = random.choice(["", "", " if <+bool>", " for [[real]] in <reals>"])
-    kind = random.choice(["real", "real", "real", "bool", "bool", "int", "point", "word"])
+    kind = random.choice(["real"] * 3 + ["bool", "bool", "int", "point", "word", "mixed"])
     names = ("sum", "min", "max", "sorted", "all", "distinct", "counts", "set", "list", "list")
     text = f"{random.choice(names)}(<+{kind}> for {loop}{inner})"
     return fill(text, random, MIXED, random.randint(1, 2))

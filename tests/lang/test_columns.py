@@ -20,6 +20,7 @@ from certlang.interpreter.engine import columns
 from certlang.interpreter.program import evaluate_text
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided
+from certlang.values.packed import dyadic
 from certlang.vectorize import estimates
 from certlang.vectorize.builtins import WAYS
 
@@ -116,6 +117,25 @@ def test_a_long_sum_of_roots_is_known_by_close_bounds():
 
 def test_a_sum_of_roots_that_are_rational_is_a_fraction():
     assert type(evaluate_text("sum(sqrt(k^2 / 49) for k in 1..200)")) is Fraction
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f(L) = sum(L) if len(L) < 40 else f(L[1:]) answer f([x / 3 for x in 1..400])",
+        "[reduce(lambda t, k: abs(1 - t) / 2, 1..300, x) for x in X]",
+        "L = [(w, x) for w in ['ab', 'cd'] for x in X] answer [(w, x, None) for w, x in L]",
+        "[exp(10^k) > x for k in 0..3 for x in X]",
+    ],
+)
+def test_deep_formulas_and_mixed_rows(text):
+    assert agree(text)[0] != "error"
+
+
+@given(st.lists(finite | st.floats(-2, 2, width=32), min_size=1))
+def test_floats_over_one_denominator(floats):
+    numerators, denominator = dyadic(np.array(floats))
+    assert [Fraction(n, denominator) for n in numerators.tolist()] == list(map(Fraction, floats))
 
 
 def test_a_repeat_before_a_fault_is_found():

@@ -18,6 +18,7 @@ from certlang.algebra.irrationals import (
 )
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.costs import bits, divide_steps, fraction_steps
+from certlang.values.form import Disagreement
 from certlang.values.text import number_text
 from certlang.values.types import Value, rational
 
@@ -60,7 +61,11 @@ class Deferred(Bounded):
 
     def exact(self) -> Value:
         if self._value is None:
-            self._value = _worked_out(self._compute)
+            value = _worked_out(self._compute)
+            low, high = self._bracket_of(value)
+            if high < self.low or self.high < low:
+                raise Disagreement("a real number lies outside the bounds that were proved for it")
+            self._value = value
         return self._value
 
     def enclosure(self, bits: int) -> tuple[int, int]:

@@ -18,7 +18,18 @@ from certlang.runtime.errors import Malformed
 from certlang.runtime.memo import remembered
 from certlang.values.points import flatten
 from certlang.values.text import show
-from certlang.values.types import Array, Collection, List, Set, Value, Vec, is_set, kind_of, members
+from certlang.values.types import (
+    Array,
+    Collection,
+    Irrational,
+    List,
+    Set,
+    Value,
+    Vec,
+    is_set,
+    kind_of,
+    members,
+)
 
 _WHAT = "field arithmetic"
 _ELEMENT_STEPS = 300
@@ -27,6 +38,11 @@ _ELEMENT_BYTES = 88
 
 def division_by_zero(where: Field) -> Malformed:
     return Malformed("division-by-zero", f"division by zero in {where}")
+
+
+def _undisguised(value: Value) -> Value:
+    """A real such as 2^(1/3) * 4^(1/3) / 17 is a fraction, and so has a residue."""
+    return value.as_rational() or value if isinstance(value, Irrational) else value  # type: ignore[attr-defined]
 
 
 class Field(Collection):
@@ -85,7 +101,7 @@ class Field(Collection):
             if value.field != self and value.field.order != self.characteristic:
                 raise mixed_fields(self, value.field)
             return value.number
-        if not isinstance(value, (int, Fraction)):
+        if not isinstance(value := _undisguised(value), (int, Fraction)):
             raise Malformed("wrong-type", f"{kind_of(value)} is not an element of {self}")
         if isinstance(value, int) and 0 <= value < self.order:
             return int(value)
@@ -111,7 +127,7 @@ class Field(Collection):
     def __call__(self, value: Value) -> Value:
         """`F(value)`: an element by its number, or a collection of them entry by entry."""
         charge(2 * _ELEMENT_STEPS, _WHAT)
-        if isinstance(value, (int, Element, Fraction)):
+        if isinstance(value := _undisguised(value), (int, Element, Fraction)):
             return Element(self, self.number_of(value))
         if getattr(value, "is_unknown", False) and value.over == self:  # a function is being traced
             return value
@@ -278,6 +294,7 @@ class Element:
             if other.field is not self.field and other.field != self.field:
                 raise mixed_fields(self.field, other.field)
             return other.number
+        other = _undisguised(other)
         return self.field.residue(other) if isinstance(other, (int, Fraction)) else None
 
     def equals(self, other: Any) -> bool:

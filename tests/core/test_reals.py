@@ -13,6 +13,7 @@ from certlang.algebra.elementary import cos, exp, log, power, sin, sqrt
 from certlang.algebra.irrationals import as_rational
 from certlang.algebra.reals import Real, multiple_of_pi
 from certlang.algebra.surds import Surd, sign, surd
+from certlang.interpreter.program import evaluate_text
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided
 
@@ -161,3 +162,12 @@ def test_the_precision_of_arb_is_left_as_it_was(monkeypatch):
         found = list(pool.map(lambda k: math.floor(exp(k) * 10**200), [*range(1, 9)] * 8))
     assert found == [int(sympy.exp(k).evalf(300) * 10**200) for k in range(1, 9)] * 8
     assert flint.ctx.prec == 10
+
+
+@pytest.mark.parametrize(
+    ("real", "fraction"),
+    [("2^(1/3) / 17 * 4^(1/3)", "2/17"), ("sum((sqrt(k+1) - sqrt(k)) / 4 for k in 1..224)", "7/2")],
+)
+def test_a_fraction_in_disguise_has_its_residue(real, fraction):
+    text = f"F = GF(5) x = {real} answer (F(1) == x, F(x) == F({fraction}), F(2) * x == 2)"
+    assert evaluate_text(text) == (True, True, True)

@@ -49,7 +49,8 @@ def read_content(
     key = None
     if isinstance(content, Part):
         content, key = content
-    text, titles = "", []
+    text = ""
+    titles: list[str] = []
     value: Value = content
     if isinstance(content, str):
         charge(3 * len(content), "reading the file")

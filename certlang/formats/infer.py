@@ -33,7 +33,7 @@ def _sizes(kind: Type, answer: Value) -> Iterator[tuple[Size, Value]]:
     is_array = isinstance(answer, np.ndarray) and answer.ndim
     if not isinstance(kind, (objects.Object, Items, Record)) or not isinstance(answer, _LISTS):
         return
-    items = answer if is_array else members(answer)
+    items: Value = answer if is_array else members(answer)
     if not len(items):
         return
     match kind:

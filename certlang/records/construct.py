@@ -38,7 +38,7 @@ _MOST_PARAMETER_DIGITS = 300  # candidates are compared in floats
 _FIRST_SHARE = 0.7
 _LATER_SHARE = 0.1
 
-_SEARCHES: dict[type[Family], Callable[[Any], Iterator[Piece]]] = {
+_SEARCHES: dict[type, Callable[[Any], Iterator[Piece]]] = {
     Progressions: codes.progression_free,
     Shannon: codes.shannon,
     Trifference: codes.trifference,

@@ -34,7 +34,16 @@ class PointSet(Object):
     """Points with `length` coordinates each."""
 
     sizes: ClassVar[tuple[str, ...]] = ("length",)
-    keys = ("points", "vectors", "words", "codewords", "coordinates", "coords", "code", "cap")
+    keys: ClassVar[tuple[str, ...]] = (
+        "points",
+        "vectors",
+        "words",
+        "codewords",
+        "coordinates",
+        "coords",
+        "code",
+        "cap",
+    )
     length: Size
 
 

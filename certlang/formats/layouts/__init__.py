@@ -46,9 +46,11 @@ class Layout(NamedTuple):
 def layout_for(kind: Type) -> Layout:
     name, function = _LAYOUTS.get(type(kind), "plain:value").split(":")
     module = import_module(f"{__name__}.{name}")
-    others = (getattr(module, f"read_{what}", _not_mine) for what in ("text", "object", "json"))
+    text, fields, json = (
+        getattr(module, f"read_{x}", _not_mine) for x in ("text", "object", "json")
+    )
     takes_list = isinstance(kind.structure, (structures.Items, structures.Record))
-    return Layout(getattr(module, function), *others, takes_list)  # type: ignore[call-arg]
+    return Layout(getattr(module, function), text, fields, json, takes_list)
 
 
 def _not_mine(*_: object) -> None:

@@ -36,8 +36,8 @@ def read_text(text: str, key: str | None, reading: Reading) -> Value | None:
         return graph6(found, key, reading)
     if key is not None:
         return None
-    if (pairs := markup(text, reading)) is not None:
-        return pairs
+    if (listed := markup(text, reading)) is not None:
+        return listed
     text = uncommented(text)
     if _EMPTY_LABEL.search(text):
         reading.note("the edges' labels are empty, and were not read")

@@ -1,4 +1,4 @@
-"""Syntax errors in the user's words, with the likely slip and what to write instead."""
+"""Syntax errors in the user's words, with the likely mistake and what to write instead."""
 
 from __future__ import annotations
 
@@ -138,18 +138,18 @@ def syntax_error(
         line_start = text.rfind("\n", 0, inside) + 1
         line = text[line_start : line_start + 300].split("\n")[0].rstrip()
         indent = len(line) - len(line.lstrip())
-        for pattern, slip in _STATEMENTS.items():
+        for pattern, mistake in _STATEMENTS.items():
             is_statement = not brackets or brackets[0].start > line_start
             if is_statement and re.match(pattern, line[indent:]):
-                return Malformed(*slip, Span(text, line_start + indent, line_start + len(line)))
+                return Malformed(*mistake, Span(text, line_start + indent, line_start + len(line)))
     before = text[max(start - 40, 0) : start]
-    for (left, right), slip in _NEARBY.items():
+    for (left, right), mistake in _NEARBY.items():
         near = re.search(f"(?:{left})\\Z", before)
-        if near and re.match(right, text[start : start + 3]) and _applies(slip[0], expected):
-            end = place if slip[0] == "attribute" else stop + text.startswith("...", start)
+        if near and re.match(right, text[start : start + 3]) and _applies(mistake[0], expected):
+            end = place if mistake[0] == "attribute" else stop + text.startswith("...", start)
             if rest := re.match(r"\w*", text[end : end + 80]):
-                end += len(rest[0]) if slip[0] == "leading-zero" else 0
-            return Malformed(*slip, Span(text, start - len(near[0]), end))
+                end += len(rest[0]) if mistake[0] == "leading-zero" else 0
+            return Malformed(*mistake, Span(text, start - len(near[0]), end))
     if bracket is None and "'=" in expected and (lone := _lone_name(text, place, keywords)):
         return lone
     if kind == "STRAY":

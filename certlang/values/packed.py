@@ -206,7 +206,8 @@ def from_array(
     """The list of an array's entries, or of its rows, with a class for each further axis.
 
     None stands for an array that is empty, or that holds anything but integers and finite floats.
-    Integers are not copied. Floats are, since an objective may be refined after the check.
+    The entries are copied as one block: an objective may be worked out after the check, when a
+    search loop has changed its array.
     """
     kind = array.dtype.kind
     if not array.size or (kind not in "iuf" and denominator == 1) or array.itemsize > 8:
@@ -221,10 +222,9 @@ def from_array(
     for cls, length in reversed(list(zip(classes, array.shape[1:], strict=True))):
         layout = cls, (layout,) * length
     rows = array.reshape(len(array), -1)
-    if is_whole:
-        return PackedRows(layout, rows)
-    hold(8 * rows.size, _WHAT)
-    return PackedRationals(layout, rows.astype(float) if kind == "f" else rows, denominator)
+    hold(8 * rows.size if kind == "f" else rows.nbytes, _WHAT)
+    rows = rows.astype(float if kind == "f" else rows.dtype, order="C")
+    return PackedRows(layout, rows) if is_whole else PackedRationals(layout, rows, denominator)
 
 
 def as_array(value: Value) -> tuple[Array, int] | None:

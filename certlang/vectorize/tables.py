@@ -130,9 +130,8 @@ def _numbers_of(packed: PackedMembers) -> Column | Reals:
     charge(3 * CALL_STEPS + 2 * len(run), WHAT)
     reserve(8 * len(run), WHAT)
     if isinstance(packed, PackedRows):
-        # A copy, since a formula may be read after the caller has changed the array.
         low, high = int(run.min()), int(run.max())
-        return Column(run.astype(dtype_for(low, high)), len(run), int, low, high)
+        return Column(run.astype(dtype_for(low, high), copy=False), len(run), int, low, high)
     if run.dtype.kind == "f":
         return reals.of_floats(run)
     return reals.of_quotients(run, packed.denominator)

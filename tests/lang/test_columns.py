@@ -18,9 +18,11 @@ from certlang.interpreter import builtins
 from certlang.interpreter.comprehensions import Generated
 from certlang.interpreter.engine import columns
 from certlang.interpreter.program import evaluate_text
+from certlang.interpreter.scope import Scope
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided
-from certlang.values.packed import dyadic
+from certlang.syntax.parse import parse_expression
+from certlang.values.packed import dyadic, from_array
 from certlang.vectorize import estimates
 from certlang.vectorize.builtins import WAYS
 
@@ -136,6 +138,21 @@ def test_deep_formulas_and_mixed_rows(text):
 def test_floats_over_one_denominator(floats):
     numerators, denominator = dyadic(np.array(floats))
     assert [Fraction(n, denominator) for n in numerators.tolist()] == list(map(Fraction, floats))
+
+
+@pytest.mark.parametrize("dtype", [np.int16, np.int64, float])
+@pytest.mark.parametrize("term", ["x", "sum(A[0] + y / 3 for y in A[1:] if y < x)"])
+def test_a_deferred_sum_does_not_read_the_callers_array(dtype, term):
+    def total(array):
+        text = f"sum(sqrt({term}) for x in A)"
+        scope = Scope(text)
+        scope.bind("A", from_array(array))
+        return scope.evaluate(parse_expression(text))
+
+    array = np.arange(102, 2, -1, dtype=dtype)
+    found, expected = total(array), total(array.copy()).exact()
+    array += 7
+    assert found.exact().enclosure(80) == expected.enclosure(80)
 
 
 def test_a_repeat_before_a_fault_is_found():

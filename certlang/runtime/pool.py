@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
+from time import monotonic, sleep
 from typing import IO, Any, NamedTuple
 
 from certlang.runtime.budget import Progress
@@ -23,6 +24,8 @@ from certlang.runtime.slices import cores
 _MOST_IN_A_CHUNK = 200
 _CHUNKS_PER_WORKER = 32  # items differ in cost, so no worker is given a fixed share
 _MOST_WAITING = 64  # for each worker: chunks that are handed out and not yet collected
+_LEAST_ITEM_SECONDS, _MOST_NAP_SECONDS = 0.0003, 0.01
+_DRAINING_SECONDS = 0.0005  # within which the results that came during a nap are read
 
 
 class Lost(NamedTuple):
@@ -150,7 +153,7 @@ def _run(
     """Add results for as long as the worker lasts."""
     is_warm, worker.is_used, worker.is_ready = worker.is_used, True, False
     worker.send((job._replace(setup=None) if is_warm else job, items, progress is not None))
-    first, has_started = len(results), is_warm
+    first, has_started, napped = len(results), is_warm, 0.0
     with closing(worker.messages(job.caps if is_warm else None)) as messages:
         for kind, value in messages:
             if kind == "progress" and progress is not None:
@@ -169,6 +172,11 @@ def _run(
                 if len(results) == first + len(items):
                     worker.is_ready = True
                     return
+                # To be woken for every result would cost a third as much as a small check does.
+                if monotonic() - napped > _DRAINING_SECONDS:
+                    left = first + len(items) - len(results)
+                    sleep(min((left - 1) * _LEAST_ITEM_SECONDS, _MOST_NAP_SECONDS))
+                    napped = monotonic()
     if worker.abandoned is not None and worker.abandoned.is_set():
         raise Abandoned
     cause = worker.cause_of_death()

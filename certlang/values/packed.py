@@ -147,6 +147,7 @@ class PackedRationals(PackedMembers):
     def members(self) -> list[Value]:
         values = np.empty(self.stored.size, object)
         values[:] = quotients(*self.over_one_denominator())
+        hold(len(values) * (112 + self.denominator.bit_length() // 3), _WHAT)
         return members_of(self.layout, values.reshape(self.stored.shape))
 
     def part(self, places: slice | Array) -> PackedRationals:
@@ -361,7 +362,7 @@ def quotients(numerators: Array, denominator: int) -> list[Value]:
         return listed
     bits = max(map(int.bit_length, listed), default=0), denominator.bit_length()
     charge(len(listed) * (fraction_steps(*bits) - 2500), _WHAT)
-    hold(len(listed) * (112 + sum(bits) // 7), _WHAT)
+    reserve(len(listed) * (112 + sum(bits) // 7), _WHAT)
     return [Fraction(n, denominator) if n % denominator else n // denominator for n in listed]
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from certlang.interpreter.comparisons import truth
 from certlang.values.types import List, Value
 from certlang.vectorize import down_rows as down
-from certlang.vectorize import reals, reductions, searches, sequences
+from certlang.vectorize import down_sums, reals, reductions, searches, sequences
 from certlang.vectorize import within_rows as within
 from certlang.vectorize.nested_loops import collected
 
@@ -40,7 +40,7 @@ WAYS: dict[str, Ways] = {
     **_each("combinations combinations_with_replacement permutations", sequences.selections),
     **_each("items keys values", None, down.view),
     "abs": Ways(within.absolute),
-    "accumulate": Ways(within.accumulate, down.running_sums),
+    "accumulate": Ways(within.accumulate, down_sums.running_sums),
     "bit_count": Ways(within.bit_count),
     "bool": Ways(truth),
     "chain": Ways(sequences.chain),
@@ -63,7 +63,7 @@ WAYS: dict[str, Ways] = {
     "map": Ways(sequences.map_, down.mapped),
     "ord": Ways(within.code_point),
     "pow": Ways(within.power),
-    "prod": Ways(within.product, down.product),
+    "prod": Ways(within.product, down_sums.product),
     "product": Ways(sequences.product),
     "range": Ways(within.range_),
     "reduce": Ways(sequences.reduce),
@@ -71,7 +71,7 @@ WAYS: dict[str, Ways] = {
     "set": Ways(within.set_, partial(down.collection, "set")),
     "sorted": Ways(sequences.sorted_, down.sorted_),
     "str": Ways(within.text),
-    "sum": Ways(within.total, down.total),
+    "sum": Ways(within.total, down_sums.total),
     "support": Ways(within.support),
     "tuple": Ways(lambda values, /: collected(tuple, values)),
     "vec": Ways(within.vec),

@@ -79,6 +79,9 @@ def arithmetic(symbol: str, left: Value, right: Value) -> Column:
         return _in_field(symbol, lifted(a), lifted(b))
     if symbol not in OPERATORS:
         raise Replay
+    for one, other in ((a, b), (b, a)) if symbol == "*" else ():
+        if one.low == one.high == 1 and other.rows and other.sort is int:
+            return other
     apply, bound, steps = OPERATORS[symbol]
     rows = a.rows or b.rows
     try:

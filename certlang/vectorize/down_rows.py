@@ -1,7 +1,7 @@
 """Built-ins that read a whole long collection: they take its columns, and never list it.
 
 Each gets the built-in's own definition first, and leaves to it whatever is not a batch, and the
-last word. One that raises Replay before it has read anything declines.
+last word. It declines by raising Replay.
 """
 
 from __future__ import annotations
@@ -9,40 +9,34 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
 from itertools import chain, islice
 from operator import itemgetter
 
 import numpy as np
 
-from certlang.algebra import reals as exact_reals
-from certlang.algebra.deferred import deferred
-from certlang.algebra.elements import Element
 from certlang.interpreter.builtins.arguments import MISSING
 from certlang.interpreter.comparisons import truth
 from certlang.interpreter.comprehensions import Generated
 from certlang.interpreter.engine import sequence
 from certlang.interpreter.functions import Builtin, Function, call
-from certlang.interpreter.operators import add, multiply
 from certlang.interpreter.resolve import Frame
 from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge, hold
 from certlang.values.containers import make_dict
 from certlang.values.packed import (
     PackedMembers,
-    PackedRationals,
     PackedRows,
-    over_one_denominator,
     text_of,
     unpacked,
 )
-from certlang.values.types import Array, Dict, Irrational, List, Stream, Value, Vec
-from certlang.vectorize import estimates, exact, reals
+from certlang.values.types import Array, Dict, List, Stream, Value
+from certlang.vectorize import reals
 from certlang.vectorize.collecting import Rows, collect, keys_of
-from certlang.vectorize.columns import filled, in_field, lifted, operate
+from certlang.vectorize.columns import lifted
 from certlang.vectorize.loops import Batch, each_row, parts_of, values_of
-from certlang.vectorize.nested_loops import EACH, plan_for_each
+from certlang.vectorize.nested_loops import plan_for_each
 from certlang.vectorize.numbering import sorted_keys
+from certlang.vectorize.reading import Definition, as_generated, parts_in, stream_of
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.tables import PackedReals, Table
 from certlang.vectorize.tabulating import recalled, table_of
@@ -51,120 +45,12 @@ from certlang.vectorize.wide import (
     WHAT,
     Big,
     Bundle,
-    Column,
     Selection,
     Words,
     column_of,
     row_values,
     selected,
 )
-
-Definition = Callable[..., Value]
-_LEAST_DEFERRED = 64  # terms of a sum of irrational numbers
-
-
-def _generated(items: Value) -> Generated:
-    """A collection as a comprehension, if its columns are quicker to read than its members."""
-    if isinstance(items, Generated):
-        return items
-    has_fractions = isinstance(items, (tuple, list)) and items and type(items[0]) is Fraction
-    if has_fractions or isinstance(items, (PackedMembers, range)) or getattr(items, "recipe", None):
-        return Generated(EACH, [None], items)
-    raise Replay
-
-
-def _stream(values: Iterator[Value]) -> Stream:
-    return Stream(lambda: values)
-
-
-def _is_number(value: Value) -> bool:
-    return isinstance(value, (int, Fraction, Irrational)) or type(value) is Element
-
-
-def total(plain: Definition, items: Value, /, start: Value = 0) -> Value:
-    """`sum`. A batch is added up first only where the order of adding cannot matter."""
-    irrational: list[Reals] = []
-    for part in parts_of(_generated(items), whole=True):
-        values = None
-        if isinstance(part, Batch) and (_is_number(start) or type(start) is Vec):
-            charge(3 * CALL_STEPS + part.rows, WHAT)
-            if type(part.value) is Reals and not part.value.is_rational and _is_real(start):
-                hold(64 * part.rows, WHAT)
-                irrational.append(part.value)
-                continue
-            with suppress(Replay):
-                values = [_total(*part)]
-        start = add(start, _irrational_total(irrational)) if irrational else start
-        irrational = []
-        start = plain(values or _stream(values_of([part])), start)
-    return add(start, _irrational_total(irrational)) if irrational else start
-
-
-def _is_real(value: Value) -> bool:
-    return isinstance(value, (int, Fraction, Irrational))
-
-
-def _irrational_total(parts: Sequence[Reals]) -> Value:
-    """Roots of long fractions are slow to make, so their sum is known by its bounds at first."""
-    formulas = [part.formula for part in parts]
-
-    def exactly() -> Value:
-        terms = (formula.at(None, {}).values() for formula in formulas)
-        return exact_reals.total(chain.from_iterable(terms))
-
-    if sum(part.rows for part in parts) < _LEAST_DEFERRED:
-        return exactly()
-    samples = (parts[0].exactly(np.array([row])).values()[0] for row in (0, parts[0].rows - 1))
-    if not any(isinstance(sample, Irrational) for sample in samples):
-        return exactly()
-    total = reduce(estimates.add, (estimates.total(reals.sharpened(part)) for part in parts))
-    low, high = estimates.bounds(total)
-    return deferred(float(low[0]), float(high[0]), exactly)
-
-
-def _total(value: Value, rows: int) -> Value:
-    if isinstance(value, Bundle) and value.cls is Vec:
-        return Vec(_total(item, rows) for item in value.items)
-    if type(value) is Reals:
-        return exact.by_runs("+", value.exactly(), np.zeros(1, np.intp)).values()[0]
-    if type(value) is Big:
-        charge(60 * rows, WHAT)
-        return value.data.sum()
-    if reals.is_real(value) or not (column := lifted(value)).rows:
-        return multiply(value, rows)
-    if column.sort is bool:
-        return int(np.count_nonzero(column.data))
-    if in_field(column):
-        return reduce(add, _by_halves("+", column))
-    if max(-column.low, column.high) * rows < 1 << 63:
-        return int(column.data.sum(dtype=np.int64))
-    return _total(reals.real(column), rows)
-
-
-def product(plain: Definition, items: Value, /, *, start: Value = 1) -> Value:
-    """`prod`. A list times -1 times -1 is not the list times 1, so only numbers are regrouped."""
-    for part in parts_of(_generated(items), whole=True):
-        values = None
-        if isinstance(part, Batch) and _is_number(start):
-            with suppress(Replay):
-                values = _by_halves("*", filled(*part))
-        start = plain(values or _stream(values_of([part])), start=start)
-    return start
-
-
-def _by_halves(symbol: str, column: Column) -> list[Value]:
-    """Combine the two halves for as long as the results fit, and give the values that are left."""
-    left: list[Value] = []
-    with suppress(Replay):
-        while column.rows > 8:
-            half, rows = column.rows // 2, column.rows
-            one, other, rest = (
-                column.take(Selection.between(*ends))
-                for ends in ((0, half), (half, 2 * half), (2 * half, rows))
-            )
-            column = operate(symbol, one, other)
-            left += row_values(rest, rest.rows)
-    return left + row_values(column, column.rows)
 
 
 def _condensed(items: Value, whole: bool, condense: Callable[[Batch], Sequence[Value]]) -> Stream:
@@ -177,8 +63,8 @@ def _condensed(items: Value, whole: bool, condense: Callable[[Batch], Sequence[V
         except Replay:
             return each_row(*batch)
 
-    parts = parts_of(_generated(items), whole)
-    return _stream(chain.from_iterable(replaced(p) if type(p) is Batch else p for p in parts))
+    parts = parts_in(items, whole)
+    return stream_of(chain.from_iterable(replaced(p) if type(p) is Batch else p for p in parts))
 
 
 def decided(name: str, plain: Definition, items: Value, /) -> Value:
@@ -207,7 +93,9 @@ def extreme(
         found = iter(_condensed(items, True, condense))
         firsts = list(islice(found, 2))
         return (
-            firsts[0] if len(firsts) == 1 else plain(_stream(chain(firsts, found)), default=default)
+            firsts[0]
+            if len(firsts) == 1
+            else plain(stream_of(chain(firsts, found)), default=default)
         )
     pairs = _mapped("keyed", key, items, lambda x: sequence(tuple, [call(key, [x], {}), x]))
     fallback = default if default is MISSING else (None, default)
@@ -219,8 +107,8 @@ def _extreme_places(name: str, value: Value, places: Array) -> Array:
     items = [value]
     while items and len(places) > 1:
         item, *items = items
-        if type(item) is Words or (isinstance(item, Bundle) and item.cls is not Stream):
-            items = [*getattr(item, "codes", item).items, *items]
+        if isinstance(item, Words) or (isinstance(item, Bundle) and item.cls is not Stream):
+            items = [*(item.codes.items if isinstance(item, Words) else item.items), *items]
             continue
         charge(2 * CALL_STEPS + 3 * len(places), WHAT)
         if type(item) is Reals:
@@ -234,7 +122,7 @@ def _extreme_places(name: str, value: Value, places: Array) -> Array:
 
 def length(plain: Definition, items: Value, /) -> Value:
     if not isinstance(items, Generated):
-        raise Replay
+        return NotImplemented
     parts = parts_of(items, whole=True)
     return sum(p.rows if type(p) is Batch else sum(1 for _ in values_of([p])) for p in parts)
 
@@ -243,7 +131,7 @@ def collection(kind: str, plain: Definition, items: Value, /) -> Value:
     """`list` or `set`."""
     if isinstance(items, PackedMembers) and items.is_set == (kind == "set"):
         return items
-    return collect(_generated(items), kind)
+    return collect(as_generated(items), kind)
 
 
 def distinct(plain: Definition, items: Value, /) -> Value:
@@ -252,10 +140,10 @@ def distinct(plain: Definition, items: Value, /) -> Value:
         return True
     if isinstance(items, PackedMembers):
         return _all_differ(plain, items)
-    parts, rows, tested = parts_of(_generated(items), whole=False), Rows(), 0
+    parts, rows, tested = parts_in(items, whole=False), Rows(), 0
     for part in parts:
         if not rows.add(part):
-            return plain(_stream(rows.followed_by(chain([part], parts))))
+            return plain(stream_of(rows.followed_by(chain([part], parts))))
         if rows.count > 4 * tested and not _all_differ(plain, rows.packed()):
             return False
         tested = rows.count if rows.count > 4 * tested else tested
@@ -275,7 +163,7 @@ def _all_differ(plain: Definition, members: PackedMembers) -> bool:
 
 def _in_order(items: Value) -> tuple[Value, Array | None]:
     """The list of the members and, if it is packed, keys that compare as they do."""
-    members = items if isinstance(items, PackedMembers) else collect(_generated(items), "list")
+    members = items if isinstance(items, PackedMembers) else collect(as_generated(items), "list")
     return members, keys_of(members) if isinstance(members, PackedMembers) else None
 
 
@@ -291,7 +179,7 @@ def sorted_(
     else:
         _require_function(key)
         members = (
-            collect(_generated(items), "list")
+            collect(as_generated(items), "list")
             if isinstance(items, Stream) and items.recipe
             else items
         )
@@ -317,22 +205,10 @@ def counts(plain: Definition, items: Value, /) -> Value:
     )
 
 
-def running_sums(plain: Definition, items: Value, /) -> Value:
-    """`accumulate` of a list of rationals."""
-    if not isinstance(items, (PackedMembers, List)) or getattr(items, "is_set", False):
-        raise Replay
-    if not len(items) or (found := over_one_denominator(items, 512)) is None:
-        raise Replay
-    sums = exact.running_sums(exact.of_quotients(*found))
-    packed = PackedRationals(Fraction, sums.entries[:, None], sums.denominator)
-    is_whole = sums.denominator == 1 and sums.bits <= 62
-    return Generated(EACH, [None], PackedRows(int, packed.stored) if is_whole else packed)
-
-
 def joined_text(plain: Definition, separator: Value, texts: Value, /) -> Value:
     if type(separator) is not str or separator:
         raise Replay
-    pieces = collect(_generated(texts), "list")
+    pieces = collect(as_generated(texts), "list")
     if (
         type(pieces) is not PackedRows
         or type(pieces.layout) is not tuple

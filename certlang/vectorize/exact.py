@@ -115,6 +115,11 @@ def one_by_one(function: Callable[..., Value], *operands: Exact) -> Exact:
 
 def operate(symbol: str, a: Exact, b: Exact) -> Exact:
     """+, -, *, /, min or max."""
+    rows, bits = max(len(a.entries), len(b.entries)), max(a.bits, b.bits) + 1
+    if symbol in _ON_NUMERATORS and a.denominator == b.denominator > 0 and bits <= _MOST_BITS:
+        left = _typed(a, bits, 2 * rows)
+        right = b.entries.astype(left.dtype, copy=False)
+        return Exact(_ON_NUMERATORS[symbol](left, right), a.denominator, bits)
     if symbol in _ON_NUMERATORS and (common := _common((a, b), symbol in "+-")):
         (left, right), denominator, bits = common
         return Exact(_ON_NUMERATORS[symbol](left, right), denominator, bits)
@@ -122,8 +127,8 @@ def operate(symbol: str, a: Exact, b: Exact) -> Exact:
         symbol, b = "*", of_number(Fraction(b.denominator, int(b.entries[0])))
     denominator, bits = a.denominator * b.denominator, a.bits + b.bits
     if symbol == "*" and denominator and max(bits, denominator.bit_length()) <= _MOST_BITS:
-        rows = max(len(a.entries), len(b.entries))
-        return Exact(_typed(a, bits, rows) * _typed(b, bits, rows), denominator, bits)
+        left = _typed(a, bits, 2 * rows)
+        return Exact(left * b.entries.astype(left.dtype, copy=False), denominator, bits)
     return one_by_one(BINARY.get(symbol) or builtin(symbol), a, b)
 
 

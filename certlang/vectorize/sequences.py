@@ -16,6 +16,7 @@ from certlang.interpreter.functions import Builtin, Function, call
 from certlang.interpreter.operators import add, multiply
 from certlang.interpreter.subscripts import subscript
 from certlang.interpreter.wide import WIDE_TYPES, Replay, entries
+from certlang.runtime.budget import charge
 from certlang.values.packed import PackedMembers
 from certlang.values.types import List, Set, Stream, Value
 from certlang.vectorize import reals
@@ -37,8 +38,8 @@ from certlang.vectorize.ragged import Ragged, is_text
 from certlang.vectorize.reductions import extreme_within, sum_within
 from certlang.vectorize.searches import same_member
 from certlang.vectorize.sources import source_of
-from certlang.vectorize.tables import LETTER, SEQUENCES, flattened, spelt
-from certlang.vectorize.wide import Bundle, Selection, first_wide, selected
+from certlang.vectorize.tables import LETTER, SEQUENCES, Gathered, flattened, spelt
+from certlang.vectorize.wide import WHAT, Bundle, Selection, first_wide, flags, selected
 
 _PAST = 1 << 30  # more than any place in a sequence
 
@@ -83,6 +84,11 @@ def index(values: Value, member: Value, /) -> Value:
 
 def distinct(values: Value, /) -> Value:
     values = indexable(values)
+    if isinstance(values, Gathered) and values.parts == (int,) * len(values):
+        charge(values.rows * (100 + 10 * len(values)), WHAT)
+        block = values.block()
+        ordered = np.sort(block.astype(np.promote_types(block.dtype, np.int32), copy=False))
+        return flags((ordered[:, 1:] != ordered[:, :-1]).all(axis=1))
     return equal(length(collected(Set, values)), length(values))
 
 

@@ -44,6 +44,7 @@ from certlang.vectorize.wide import (
 
 SEQUENCES = (tuple, Vec, List)
 LETTER: Layout = (str, (int,))
+_SMALL = 1000
 _NARROW = 8  # a member of a table that is wider is often used whole, or in small part
 
 
@@ -59,6 +60,7 @@ class PackedReals(PackedMembers):
 
     def members(self) -> list[Value]:
         values = np.fromiter(self.numbers.row_values(), object)
+        hold(120 * len(values), WHAT)
         return members_of(self.layout, values.reshape(len(self), -1))
 
     def part(self, places: slice | Array) -> PackedReals:
@@ -78,6 +80,7 @@ class Table(Source):
     def __init__(self, layout: Layout, flat: Column | Reals) -> None:
         self.layout, self.flat, self.stride = layout, flat, width_of(layout)
         self.size, self.width = flat.rows // self.stride, min(self.stride, _NARROW)
+        self._bounds: dict[int, tuple[int, int]] = {}
         self.derived: dict[Any, Any] = {}  # what searches and products have made of it
 
     @staticmethod
@@ -98,6 +101,17 @@ class Table(Source):
         if isinstance(self.flat, Reals):
             return PackedReals(self.layout, self.flat).unpacked()  # type: ignore[return-value]
         return PackedRows(self.layout, self.array).unpacked()  # type: ignore[return-value]
+
+    def bounds(self, place: int) -> tuple[int, int]:
+        """Those of the integer at one place of each member. Close ones allow narrow types."""
+        flat: Any = self.flat
+        if not 1 < self.stride <= _NARROW or max(-flat.low, flat.high) < _SMALL:
+            return flat.low, flat.high
+        if place not in self._bounds:
+            charge(2 * CALL_STEPS + 2 * self.size, WHAT)
+            numbers = flat.data[place :: self.stride]
+            self._bounds[place] = int(numbers.min()), int(numbers.max())
+        return self._bounds[place]
 
     def at(self, places: Column) -> Value:
         if type(self.layout) is not tuple:
@@ -166,7 +180,9 @@ class Gathered(Bundle):
             self._make_room()
             items, shift = [], self.shift
             for part in self.parts:
-                items.append(gathered(part, self.table, self.offsets, shift))
+                items.append(item := gathered(part, self.table, self.offsets, shift))
+                if part is int and self.places is not None and type(self.table.flat) is Column:
+                    item.low, item.high = self.table.bounds(shift)
                 shift += width_of(part)
             self._items = items
         return self._items
@@ -196,8 +212,8 @@ class Gathered(Bundle):
         if self.places is None:
             return Gathered(self.layout, self.table, self.offsets.take(selection), self.shift, None)
         member = self.table.at(self.places.take(selection))
-        member = getattr(member, "codes", member)
-        return member if member.layout is self.layout else member.read_as(self.layout)
+        found: Any = member.codes if type(member) is Words else member
+        return found if found.layout is self.layout else found.read_as(self.layout)
 
     def block(self) -> Array:
         """A row of integers for each row."""

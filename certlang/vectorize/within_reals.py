@@ -16,9 +16,10 @@ from certlang.vectorize import estimates, exact, reals
 from certlang.vectorize.branches import no_boolean
 from certlang.vectorize.estimates import Estimate
 from certlang.vectorize.exact import Exact
+from certlang.vectorize.formulas import Formula, Known
 from certlang.vectorize.gathering import Share
 from certlang.vectorize.nested_loops import shares
-from certlang.vectorize.reals import Formula, Known, Reals
+from certlang.vectorize.reals import Reals
 from certlang.vectorize.wide import CALL_STEPS, CHUNK, WHAT, Selection, row_values
 
 _FEW_TERMS = 16  # which are kept in a formula; a longer loop is run again for the close rows

@@ -21,7 +21,7 @@ from certlang.values.types import Irrational, Stream
 from certlang.vectorize import (
     collecting,
     combinatorial,
-    down_rows,
+    down_sums,
     gathering,
     loops,
     nested_loops,
@@ -359,7 +359,7 @@ def in_certlang(text, *, columns, chunk=1 << 15, floats=FLOATS, seconds=20):
         mock.patch.object(loops, "_LEAST_SPLIT", 8),
         mock.patch.multiple(products, _SHORTEST=2, _LEAST_WORK=0),
         mock.patch.object(combinatorial, "_MANY", 4),
-        mock.patch.object(down_rows, "_LEAST_DEFERRED", 4),
+        mock.patch.object(down_sums, "_LEAST_DEFERRED", 4),
         mock.patch.object(within_reals, "_FEW_TERMS", 3),
         Budget(seconds),
     ):

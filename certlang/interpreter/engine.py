@@ -122,7 +122,7 @@ def _rough_size(iterable: Value) -> int:
         return iterable.bound() if isinstance(iterable, Form) else getattr(iterable, "order", 0)
     name, pools, named = iterable.recipe or ("", (), {})
     sizes = [min(_rough_size(pool), 1000) for pool in pools[:8]] or [0]
-    if name in ("zip", "enumerate"):
+    if name in ("zip", "enumerate", "iter"):
         return max(sizes) if min(sizes) > 1 else min(sizes)
     if name == "product":
         return math.prod(sizes) ** min(named["repeat"], 8)

@@ -36,7 +36,13 @@ from certlang.vectorize.columns import lifted
 from certlang.vectorize.loops import Batch, each_row, parts_of, values_of
 from certlang.vectorize.nested_loops import plan_for_each
 from certlang.vectorize.numbering import sorted_keys
-from certlang.vectorize.reading import Definition, as_generated, parts_in, stream_of
+from certlang.vectorize.reading import (
+    Definition,
+    as_generated,
+    members_in_turn,
+    parts_in,
+    stream_of,
+)
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.tables import PackedReals, Table
 from certlang.vectorize.tabulating import recalled, table_of
@@ -191,6 +197,18 @@ def sorted_(
     charge(80 * len(keys), "sorting")
     hold(24 * len(keys), "sorting")
     return members.part(np.argsort(-keys if reverse else keys, kind="stable"))
+
+
+def backwards(plain: Definition, items: Value, /) -> Value:
+    """`reversed`."""
+    if not isinstance(items, (PackedMembers, List)):
+        raise Replay
+    charge(10 * len(items), WHAT)
+    hold(8 * len(items), WHAT)
+    last_first = slice(None, None, -1)
+    return members_in_turn(
+        items.part(last_first) if isinstance(items, PackedMembers) else items[::-1]
+    )
 
 
 def counts(plain: Definition, items: Value, /) -> Value:

@@ -13,7 +13,6 @@ import numpy as np
 from certlang.algebra import reals as exact_reals
 from certlang.algebra.deferred import deferred
 from certlang.algebra.elements import Element
-from certlang.interpreter.comprehensions import Generated
 from certlang.interpreter.operators import add, multiply
 from certlang.interpreter.wide import Replay
 from certlang.runtime.budget import charge, hold
@@ -28,8 +27,7 @@ from certlang.values.types import Irrational, List, Value, Vec
 from certlang.vectorize import estimates, exact, reals
 from certlang.vectorize.columns import filled, in_field, lifted, operate
 from certlang.vectorize.loops import Batch, values_of
-from certlang.vectorize.nested_loops import EACH
-from certlang.vectorize.reading import Definition, parts_in, stream_of
+from certlang.vectorize.reading import Definition, members_in_turn, parts_in, stream_of
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.wide import (
     CALL_STEPS,
@@ -154,4 +152,4 @@ def running_sums(plain: Definition, items: Value, /) -> Value:
     sums = exact.running_sums(exact.of_quotients(*found))
     packed = PackedRationals(Fraction, sums.entries[:, None], sums.denominator)
     is_whole = sums.denominator == 1 and sums.bits <= 62
-    return Generated(EACH, [None], PackedRows(int, packed.stored) if is_whole else packed)
+    return members_in_turn(PackedRows(int, packed.stored) if is_whole else packed)

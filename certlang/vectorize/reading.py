@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from certlang.interpreter.comprehensions import Generated
 from certlang.interpreter.wide import Replay
+from certlang.values.containers import iterate
 from certlang.values.packed import PackedMembers
 from certlang.values.types import Stream, Value
 from certlang.vectorize.loops import Batch, Part, parts_of
@@ -32,6 +33,13 @@ def parts_in(items: Value, whole: bool) -> Iterator[Part]:
     if isinstance(items, PackedMembers):
         return (Batch(*run) for run in Table.of(items).runs(CHUNK))
     return parts_of(as_generated(items), whole)
+
+
+def members_in_turn(listed: Value) -> Stream:
+    """A list as a generator whose columns `zip` and the like can still read."""
+    stream = Stream(lambda: iterate(listed))
+    stream.recipe = "iter", [listed], {}
+    return stream
 
 
 def stream_of(values: Iterator[Value]) -> Stream:

@@ -10,6 +10,8 @@ import numpy as np
 
 from certlang.interpreter.comparisons import both, equal
 from certlang.interpreter.engine import sequence
+from certlang.interpreter.operators import add, subtract
+from certlang.interpreter.subscripts import sliced
 from certlang.interpreter.wide import WIDE_TYPES, Replay
 from certlang.runtime.budget import charge, reserve
 from certlang.values.containers import make_list
@@ -18,8 +20,8 @@ from certlang.values.types import Array, List, Set, Stream, Value
 from certlang.vectorize.branches import merged
 from certlang.vectorize.columns import compare, filled, in_field, lifted, numbers, operate
 from certlang.vectorize.combinatorial import WideTuples
-from certlang.vectorize.containers import each
-from certlang.vectorize.nested_loops import InnerLoop
+from certlang.vectorize.containers import by_place, each
+from certlang.vectorize.nested_loops import InnerLoop, length
 from certlang.vectorize.numbering import Numbering
 from certlang.vectorize.progressions import WideRange
 from certlang.vectorize.ragged import Ragged, is_text, spelt_out
@@ -35,6 +37,7 @@ from certlang.vectorize.wide import (
     Column,
     Selection,
     Subsets,
+    Words,
     column_of,
     flags,
     selected,
@@ -109,8 +112,8 @@ def _values_at(mapping: dict[Value, Value], places: Array) -> Value:
 
 
 def rows_in(collection: Value, value: Value) -> Value:
-    if is_text(collection) and flattened(value)[0] != LETTER:  # only a letter is looked for
-        raise Replay
+    if is_text(collection) and flattened(value)[0] != LETTER:
+        return _in_text(collection, value)
     collection = spelt(collection)
     if type(collection) is Subsets:
         with suppress(Replay):
@@ -131,6 +134,18 @@ def rows_in(collection: Value, value: Value) -> Value:
     else:
         table = table_of(collection)
     return flags(_lookup(table).places(table, value) >= 0)
+
+
+def _in_text(text: Value, part: Value) -> Value:
+    """Python searches one long string faster than columns do."""
+    if type(part) not in (str, Words) or (type(text) is str and len(text) > 100):
+        raise Replay
+
+    def starts_at(place: Value, text: Value, part: Value) -> Value:
+        return equal(sliced(text, place, add(place, len(part)), None), part)
+
+    places = subtract(length(text), len(part) - 1)
+    return decided_within("any", by_place(starts_at, places, text, part))
 
 
 def same_member(a: Value, b: Value) -> Value:

@@ -104,7 +104,8 @@ def source_of(value: Value) -> Source:
         return _Elements(value)
     if isinstance(value, Stream) and value.recipe is not None:
         name, collections, numbers = value.recipe
-        return tuples_of(name, list(map(source_of, collections)), numbers)
+        factors = list(map(source_of, collections))
+        return factors[0] if name == "iter" else tuples_of(name, factors, numbers)
     if isinstance(value, Form):
         is_plain = not isinstance(value, Union) or value.has_one_width()
         has_rows = value.member_kind is Kind.POINTS and is_plain

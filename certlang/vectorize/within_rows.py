@@ -36,9 +36,9 @@ from certlang.vectorize.ragged import Ragged, as_text, is_text
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.reductions import sum_within
 from certlang.vectorize.sequences import factors
+from certlang.vectorize.sources import source_of
 from certlang.vectorize.subsets import bit_counts, support_of
 from certlang.vectorize.tables import as_rows, flattened, side_by_side
-from certlang.vectorize.tabulating import tabulated
 from certlang.vectorize.wide import (
     CALL_STEPS,
     WHAT,
@@ -77,7 +77,7 @@ def for_each_row(function: Value, arguments: Sequence[Value], keywords: Keywords
         results.append(unpacked(call(function, row, keywords)))
         if len(results) == 1:
             flattened(results[0], with_reals=True)  # to give up at once on other values
-    return tabulated(results).at(Column(places, rows, int, 0, len(samples) - 1))
+    return source_of(results).at(Column(places, rows, int, 0, len(samples) - 1))
 
 
 def in_field(field: Value, value: Value) -> Value:
@@ -284,7 +284,17 @@ def text(value: Value, /) -> Value:
         return value
     if type(value) is not Column or value.sort is not int or value.data.min() < 0:
         return for_each_row(builtin("str"), [value], {})
-    found = digits(value)
+    return _numerals(value, 10)
+
+
+def binary_text(value: Value, /) -> Value:
+    if type(value) is not Column or value.sort is not int or value.data.min() < 0:
+        return for_each_row(builtin("bin"), [value], {})
+    return add("0b", _numerals(value, 2))
+
+
+def _numerals(value: Column, base: int) -> Value:
+    found = digits(value, base)
     if isinstance(found, Ragged):
         return as_text(Ragged(tuple, add(found.members, ord("0")), found.start, found.size))
     return as_text(Bundle(tuple, [add(digit, ord("0")) for digit in found.items]))

@@ -1,4 +1,4 @@
-"""The operators `*`, `^`, `|`, `&`, `-` and `<=` on collections.
+"""The operators `*`, `^`, `|`, `&`, `-`, `<=` and `==` on collections.
 
 The kinds of the operands choose what a member is: an edge if one is a graph, else a point if one is
 a set of points, and else a value as it is written. Their sizes choose nothing.
@@ -8,19 +8,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from certlang.expanders import base, labelled, layout
-from certlang.expanders.labelled import Labelled, Members, read_members
+from certlang.expanders import base, layout, spellings
+from certlang.expanders.base import Expander
 from certlang.expanders.operands import as_integer, operand
 from certlang.expanders.sets import product
 from certlang.expanders.sets.difference import Difference
 from certlang.expanders.sets.intersection import Intersection
 from certlang.expanders.sets.interval import is_among
 from certlang.expanders.sets.union import Union
+from certlang.expanders.spellings import beside_points, read_from
 from certlang.runtime.budget import charge, hold, reserve
+from certlang.runtime.errors import Malformed
 from certlang.values.columns import Fields, joint_fields, no_element, require_one_reading
-from certlang.values.containers import iterate, make_set, size_of
-from certlang.values.form import POINT_SETS, SETS, Form, Kind, require_kind
-from certlang.values.types import BYTES_PER_MEMBER, Set, Value, members, range_size
+from certlang.values.containers import iterate, keyed, make_set, size_of
+from certlang.values.form import (
+    POINT_SETS,
+    SETS,
+    Form,
+    Kind,
+    require_kind,
+    require_labels_as_written,
+)
+from certlang.values.types import BYTES_PER_MEMBER, Set, Value, is_set, members, range_size
 from certlang.values.unfolded import survey
 
 _WHAT = "combining sets"
@@ -30,30 +39,28 @@ _Combine = Callable[..., frozenset[Value]]
 def multiply(left: Value, right: Value) -> Form:
     for factor in (left, right):
         require_kind(factor, POINT_SETS, "`*`")
-    return product.product(operand(left), operand(right))
+    return read_from(product.product(operand(left), operand(right)), left, right)
 
 
 def power(collection: Value, exponent: Value) -> Form:
     require_kind(collection, POINT_SETS, "`^`")
-    return product.power(operand(collection), as_integer(exponent, "the power of a set", 0))
+    form = product.power(operand(collection), as_integer(exponent, "the power of a set", 0))
+    return read_from(form, collection)
 
 
 def unite(*collections: Value) -> Form | Set:
     kind = _kind_of_members("`|`", collections)
     if kind is not Kind.POINTS:
         return _listed(frozenset.union, kind, collections) if collections else Set()
-    read = list(map(read_members, collections))
-    forms = [each.points for each in read]
+    try:
+        forms, scalars = zip(*map(beside_points, collections), strict=True)
+    except spellings.NoPoint:  # a plain union loses nothing, whichever way it is read later
+        for each in collections:
+            require_labels_as_written(each)
+        return _listed(frozenset.union, Kind.SET, collections)
     if layouts := _mixed_layouts(forms):
         _require_joinable(layouts)
-    scalar = all(each.scalar for each in read)
-    union: Form = Union(forms, scalar)
-    others: labelled.Others = {}
-    for each in read:
-        labelled.add_others(others, each.others)
-    kept = labelled.without_points(others, union)
-    respelled = len(kept) < len(others) or any(each.respelled for each in read)
-    return _result(Members(union, scalar, kept, respelled))
+    return _result([Union(forms)], all(scalars), collections)
 
 
 def intersect(left: Value, right: Value) -> Form | Set:
@@ -70,17 +77,10 @@ def intersect(left: Value, right: Value) -> Form | Set:
 
             if (cut := window(other, numbers)) is not None:
                 return cut
-    one, two = read_members(left), read_members(right)
-    _require_comparable(one.points, two.points)
-    scalar = one.scalar and two.scalar
-    parts = [
-        Intersection([a, b], scalar) for a in _by_width(one.points) for b in _by_width(two.points)
-    ]
-    others = labelled.shared_with(two.others, one) | labelled.shared_with(one.others, two)
-    respelled = (
-        one.respelled or two.respelled or not others.keys() <= one.others.keys() & two.others.keys()
-    )
-    return _result(Members(_joined(parts), scalar, others, respelled))
+    (one, is_scalar), (two, is_other_scalar) = beside_points(left), beside_points(right)
+    _require_comparable(one, two)
+    parts = [Intersection([a, b]) for a in _by_width(one) for b in _by_width(two)]
+    return _result(parts, is_scalar and is_other_scalar, (left, right))
 
 
 def subtract(left: Value, right: Value) -> Form | Set:
@@ -89,16 +89,11 @@ def subtract(left: Value, right: Value) -> Form | Set:
         right = _within(right, left)
     if kind is not Kind.POINTS:
         return _listed(frozenset.difference, kind, (left, right))
-    one, two = read_members(left), read_members(right)
-    taken = two.points
-    if spelled := labelled.shared_with(two.others, Members(one.points, False, {})):
-        taken = Union([taken, labelled.points_among(spelled)])
-    _require_comparable(one.points, two.points)
-    parts = [Difference(part, taken, one.scalar) for part in _by_width(one.points)]
-    gone = labelled.shared_with(one.others, two)
-    others = {key: member for key, member in one.others.items() if key not in gone}
-    respelled = one.respelled or two.respelled or bool(spelled or gone.keys() - two.others.keys())
-    return _result(Members(_joined(parts), one.scalar, others, respelled))
+    (one, is_scalar), (two, is_other_scalar) = beside_points(left), beside_points(right)
+    _require_comparable(one, two)
+    if is_other_scalar and not is_scalar and not base.is_empty(two):
+        _require_room_for_numbers(one)
+    return _result([Difference(part, two) for part in _by_width(one)], is_scalar, (left, right))
 
 
 def is_subset(left: Value, right: Value) -> bool:
@@ -110,37 +105,59 @@ def is_subset(left: Value, right: Value) -> bool:
     return size_of(left) <= size_of(right) and all(x in right for x in iterate(left, 1000, _WHAT))
 
 
+def are_equal(left: Value, right: Value) -> bool:
+    """`==` beside a form, a field or a group. It agrees with being one member of a set."""
+    if not all(map(is_set, (left, right))):
+        raise _two_readings("a set with a list or a range", "write set(X), or list(X) for the set")
+    if not (is_subset(left, right) and is_subset(right, left)):
+        return False
+    if _kind_of_members("`==`", (left, right)) is Kind.SET or not size_of(left):
+        return True
+    kinds = {(getattr(x, "member_kind", None), getattr(x, "scalar", False)) for x in (left, right)}
+    if len(kinds) == 1 or len(set(keyed((left, right), _WHAT))) == 1:
+        return True
+    raise _two_readings(
+        "sets that hold the same points or edges, but write them differently",
+        "write `A <= B <= A` to compare points or edges, or `set(A) == set(B)` for what is written",
+    )
+
+
+def _two_readings(sides: str, hint: str) -> Malformed:
+    return Malformed("two-readings", f"`==` cannot compare {sides}", hint)
+
+
 def _kind_of_members(operator: str, collections: Sequence[Value]) -> Kind:
     charge(300 * len(collections), _WHAT)
     kinds = set()
     for each in collections:
         if isinstance(each, Form):
             require_kind(each, SETS, operator)
-            kinds.add(Kind.POINTS if isinstance(each, Labelled) else each.member_kind)
+            kinds.add(each.member_kind)
     return next((kind for kind in (Kind.GRAPH, Kind.POINTS) if kind in kinds), Kind.SET)
 
 
-def _result(members: Members) -> Form:
-    """A union of one term is that term, which keeps its rules."""
-    points, scalar, others, respelled = members
-    if others:
-        return Labelled(members)
-    terms = base.alternatives(points)
-    if len(terms) == 1 and (getattr(terms[0], "scalar", False), terms[0].respelled) == (
-        scalar,
-        respelled,
-    ):
-        return terms[0]
-    points.respelled = respelled
-    return points
+def _result(parts: Sequence[Expander], scalar: bool, operands: Sequence[Value]) -> Form:
+    """The union of new forms. A union of one term is that term, which keeps its rules."""
+    whole = parts[0] if len(parts) == 1 else Union(parts)
+    whole.scalar = scalar
+    first, *others = whole.alternatives()
+    is_enough = not others and getattr(first, "scalar", False) == scalar
+    return read_from(first if is_enough else whole, *operands)
+
+
+def _require_room_for_numbers(form: Form) -> None:
+    """`A - {0}` and `A - [0, 1]` look as if they took a vector away."""
+    shapes = [outline for outline in map(base.shape, _by_width(form)) if outline]
+    if shapes and all(outline.width > 1 for outline in shapes):
+        raise Malformed(
+            "two-readings",
+            f"numbers are compared with points of {shapes[0].width} coordinates",
+            "write each point in full, and inside a set, as in A - {(0, 0)}",
+        )
 
 
 def _by_width(form: Form) -> Sequence[Form]:
     return form.by_width if isinstance(form, Union) else [form]
-
-
-def _joined(parts: Sequence[Form]) -> Form:
-    return parts[0] if len(parts) == 1 else Union(parts)
 
 
 def _mixed_layouts(forms: Sequence[Form]) -> dict[Fields, list[Form]]:
@@ -201,6 +218,7 @@ def _within(numbers: range, collection: Value) -> Set:
     """The members of a listed collection that lie in a range, which may be too long to list."""
     if isinstance(collection, range) and range_size(collection) > range_size(numbers):
         numbers, collection = collection, numbers
+    spellings.require_no_spelled_number(collection, numbers)
     listed = members(collection)
     charge(300 * len(listed), _WHAT)
     return make_set(member for member in listed if is_among(member, numbers))
@@ -212,17 +230,21 @@ def _shared(left: frozenset[Value], right: frozenset[Value]) -> frozenset[Value]
 
 
 def _listed(combine: _Combine, kind: Kind, collections: Sequence[Value]) -> Form | Set:
-    sets: list[frozenset[Value]]
+    sets: list[Value]
     if kind is Kind.GRAPH:
         from certlang.expanders.graphs.edges import Edges, edge_set
 
         sets = list(map(edge_set, collections))
     else:
         sets = [each if isinstance(each, Set) else make_set(members(each)) for each in collections]
+        if combine is not frozenset.union:
+            spellings.require_one_spelling(*sets)
     charge(100 * sum(map(len, sets)), _WHAT)
     for each in sorted(sets, key=len)[:-1]:  # members with equal hashes are compared in full
         survey(list(frozenset.__iter__(each)), _WHAT)
     reserve(2 * BYTES_PER_MEMBER * sum(map(len, sets)), _WHAT)
     result = combine(*sets)
     hold(BYTES_PER_MEMBER * len(result), _WHAT)
-    return Edges(result) if kind is Kind.GRAPH else Set(result)
+    if kind is Kind.GRAPH:
+        return Edges(result)
+    return Set(result) if combine is frozenset.union else spellings.part_of(sets[0], result)

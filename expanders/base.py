@@ -398,9 +398,15 @@ def holds(form: Form, points: Points) -> Array:
     if outline is None or outline.width != points.width or not len(points.array):
         return np.zeros(len(points.array), bool)
     charge(layout.CALL_STEPS, "testing membership")
-    if isinstance(form, Expander):
+    if not isinstance(form, Expander):
+        return layout.rows_among(points, form.points())
+    if not any(points.fields) or points.fields == (fields := column_fields(form)):
         return form.holds(points)
-    return layout.rows_among(points, form.points())
+    # The form's own fields say what a row is, whatever the fields of its parts.
+    inside = layout.recast(points, fields)
+    if inside.any():
+        inside[inside] = form.holds(Points(points.array[inside], fields))
+    return inside
 
 
 def pieces(form: Form) -> Iterator[Points]:

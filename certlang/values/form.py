@@ -49,7 +49,7 @@ class Form(Collection):
     kind = "a form"  # in messages
     member_kind = Kind.SET
     name: str | None = None  # the first name that the certificate bound it to
-    respelled = False  # whether `|`, `&` or `-` took a string or a nested tuple for a point
+    respelled = False  # whether a string or a nested tuple was taken for one of its points
     _points: Points | None = None
 
     @property
@@ -64,10 +64,6 @@ class Form(Collection):
         if self._points is None:
             self._points = self.expand()
         return self._points
-
-    def flattened(self) -> Form | None:
-        """The set of its members as points, if that is known without listing them."""
-        return self if self.member_kind is Kind.POINTS else None
 
     def outline(self) -> tuple[int, frozenset[Field | None]] | None:
         """The width and the fields that a set of points claims; None if it is empty."""
@@ -111,9 +107,9 @@ def require_labels_as_written(value: Value) -> None:
     if isinstance(value, Form) and value.respelled:
         raise Malformed(
             "two-readings",
-            "a string or a nested tuple beside a set of points was read as a point, "
-            "but it may be an edge or a block of labels",
-            "to compare labels, make each form F a plain set(F)",
+            "a string or a nested tuple was read as a point of a form, "
+            "but it may be a label, or an edge or a block of labels",
+            "to keep labels, write product(A, B) for A * B, and set(F) for a form F beside them",
         )
 
 

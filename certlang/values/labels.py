@@ -13,7 +13,8 @@ from certlang.runtime.errors import Malformed
 from certlang.values.arrays import exact_number
 from certlang.values.containers import keyed
 from certlang.values.text import show
-from certlang.values.types import Value, Vec, kind_of, members
+from certlang.values.types import Value, Vec, is_element, kind_of, members
+from certlang.values.unfolded import survey
 
 _WHAT = "reading the labels"
 _NUMBERS = (bool, float, complex, Decimal, np.number, np.bool_)
@@ -30,7 +31,25 @@ def label_keys(labels: Sequence[Value]) -> Sequence[Value]:
     if len(kinds) == 1 and isinstance(labels[0], (bool, float, np.number)):
         known = {label: _key(label) for label in dict.fromkeys(labels)}
         return list(map(known.__getitem__, labels))
-    return list(map(_key, labels))
+    keys = list(map(_key, labels))
+    if any(hasattr(leaf, "number") for leaf in survey(keys, _WHAT)[1]):
+        fields: dict[Value, Value] = {}
+        for key in keys:
+            _require_one_field(key, (hash(key),), fields)
+    return keys
+
+
+def _require_one_field(part: Value, place: tuple[int, ...], fields: dict[Value, Value]) -> None:
+    """Refuse labels of two fields that are one label of integers, which would join them."""
+    charge(600, _WHAT)
+    if isinstance(part, tuple):
+        for index, entry in enumerate(part):
+            _require_one_field(entry, (*place, index), fields)
+    elif isinstance(part, frozenset):
+        for entry in frozenset.__iter__(part):
+            _require_one_field(entry, (*place, hash(entry)), fields)
+    elif is_element(part) and part == part.number:
+        fields.setdefault(place, part).equals(part)  # which refuses an element of another field
 
 
 def _key(label: Value) -> Value:

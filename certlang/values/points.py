@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from certlang.values import arrays
 from certlang.values.columns import Fields
 from certlang.values.flattening import flatten, point_rows, require_characteristic
-from certlang.values.form import POINT_SETS, Form, Points, require_kind
+from certlang.values.form import POINT_SETS, Form, Kind, Points, require_kind
 from certlang.values.refutation import Refutation
 from certlang.values.text import word_text
 from certlang.values.types import Packed, Set, Value, is_set, members
@@ -47,13 +47,12 @@ def as_form(value: Value, prime: int | None = None, *, refuse_repeats: bool = Fa
     if not isinstance(value, Form):
         return as_points(value, prime, refuse_repeats=refuse_repeats)
     require_kind(value, POINT_SETS, "a set of points")
+    if value.member_kind is Kind.POINTS:
+        return value
     known = vars(value)
     if "_as_form" not in known:
-        form = value.flattened() or as_points(members(value))
-        form.name = form.name or value.name
-        if form is value:
-            return form
-        known["_as_form"] = form
+        known["_as_form"] = form = as_points(members(value))
+        form.name = value.name
     return known["_as_form"]
 
 

@@ -15,10 +15,10 @@ from certlang.values.types import Value
 
 
 class Window(Intersection):
-    exact_bounds = True
+    exact_bounds = scalar = True
 
     def __init__(self, numerals: Numerals, low: int, high: int) -> None:
-        super().__init__([numerals, Interval(range(low, high + 1))], scalar=True)
+        super().__init__([numerals, Interval(range(low, high + 1))])
         self.numerals = numerals
         self.low = low
         self.high = high

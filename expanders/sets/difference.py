@@ -17,7 +17,7 @@ from certlang.values.types import Array, Field
 class Difference(Subset):
     kind = "a difference"
 
-    def __init__(self, left: Form, right: Form, scalar: bool = False) -> None:
+    def __init__(self, left: Form, right: Form) -> None:
         charge(3000, "forming a difference")
         hold(400, "forming a difference")
         if isinstance(left, Difference):  # a long chain stays shallow
@@ -25,7 +25,6 @@ class Difference(Subset):
         self.left: Form = left
         self.right: Form = right
         self.made_of([left, right])
-        self.scalar = scalar
 
     @property
     def source(self) -> Form:

@@ -20,13 +20,12 @@ from certlang.values.types import Array, Field
 class Intersection(Subset):
     kind = "an intersection"
 
-    def __init__(self, terms: Iterable[Form], scalar: bool = False) -> None:
+    def __init__(self, terms: Iterable[Form]) -> None:
         flat = [part for term in terms for part in _terms_of(term)]
         charge(2000 + 200 * len(flat), "forming an intersection")
         hold(400 + 8 * len(flat), "forming an intersection")
         self.terms = tuple(dict.fromkeys(flat))
         self.made_of(self.terms)
-        self.scalar = scalar
 
     @cached_property
     def source(self) -> Form:

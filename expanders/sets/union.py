@@ -22,7 +22,7 @@ class Union(Expander):
     kind = "a union"
     keeps_entries = True
 
-    def __init__(self, terms: Iterable[Form], scalar: bool = False) -> None:
+    def __init__(self, terms: Iterable[Form]) -> None:
         flat: dict[object, Form] = {}
         fields = set()
         for term in terms:
@@ -36,7 +36,6 @@ class Union(Expander):
         hold(400 + 48 * len(flat), "forming a union")
         self._distinct: dict[object, Form] = flat
         self.terms = self.parts = tuple(flat.values())
-        self.scalar = scalar
         self._fields = frozenset().union(*fields)
 
     @cached_property

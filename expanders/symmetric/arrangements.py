@@ -11,6 +11,7 @@ import numpy as np
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.operands import point_or_points
+from certlang.expanders.spellings import read_from
 from certlang.runtime.budget import charge
 from certlang.runtime.costs import divide_steps
 from certlang.runtime.errors import Malformed
@@ -168,5 +169,5 @@ def _arranged(entries: Array, counts: Array) -> Array:
     return np.ascontiguousarray(columns.T)
 
 
-def arrangements(points: Value) -> Arrangements:
-    return Arrangements(point_or_points(points))
+def arrangements(points: Value) -> Form:
+    return read_from(Arrangements(point_or_points(points)), points)

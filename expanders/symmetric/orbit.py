@@ -11,6 +11,7 @@ from certlang.algebra.maps import Affine, Perm
 from certlang.expanders import base, layout
 from certlang.expanders.base import Expander
 from certlang.expanders.operands import all_numbers, is_number, operand
+from certlang.expanders.spellings import is_respelled
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.arrays import distinct_rows
@@ -107,6 +108,11 @@ class Orbit(Expander):
         if self.seed_points is not None or self._types <= {Vec}:
             return False
         return all_numbers(list(self._closure))
+
+    @cached_property
+    def respelled(self) -> bool:  # type: ignore[override]
+        is_read_as_points = self.seed_points is not None or getattr(self.seeds, "respelled", False)
+        return is_read_as_points and is_respelled(self.seeds)
 
     @property
     def member_kind(self) -> Kind:  # type: ignore[override]

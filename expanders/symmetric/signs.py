@@ -15,6 +15,7 @@ from certlang.expanders import base, binary, layout
 from certlang.expanders.base import Expander, Shape
 from certlang.expanders.operands import operand, point_or_points
 from certlang.expanders.sets.product import Product
+from certlang.expanders.spellings import read_from
 from certlang.expanders.symmetric.arrangements import Arrangements
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
@@ -263,5 +264,6 @@ def code_cosets(code: Form) -> tuple[list[int], list[int]]:
     return [], words
 
 
-def signs(points: Value, code: Value = None) -> Signs:
-    return Signs(point_or_points(points), None if code is None else operand(code))
+def signs(points: Value, code: Value = None) -> Form:
+    form = Signs(point_or_points(points), None if code is None else operand(code))
+    return read_from(form, points)

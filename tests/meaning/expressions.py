@@ -107,7 +107,17 @@ class Expressions:
         if width == 1 and self.chance(0.8):
             return flat
         others = f"[{flat}]", f"vec({flat})", f"({entries[0]}, [{rest}])", repr(self.word(width))
+        others += (f"(({flat},),)", f"({self.several(self.coefficients, width, width)},)")
         return self.one(*others) if self.chance(0.2) else f"({flat},)"
+
+    def coefficients(self):
+        """An element of the program's field, spelled out."""
+        return f"vec({self.word(1 + (self.q > self.p))!r})"
+
+    def respelled(self, text):
+        """The same points, each written in another way."""
+        ways = "[*x]", "(x,)", "(x[0], x[1:])", "tuple(x)"
+        return f"{{{self.one(*ways)} for x in {text}^1}}"
 
     def rows(self, width, low=1, high=2):
         return f"words({self.several(lambda: self.word(width), low, high).replace(',', '')!r})"
@@ -168,6 +178,7 @@ class Expressions:
             lambda: f"union({self.points(width)}^1 for _ in 1..2)",
             lambda: f"{same()} {self.one(*'|&-')} {self.field}^{width}",
             lambda: f"arrangements({same()})",
+            lambda: f"{(text := same())} {self.one(*'|&-')} {self.respelled(text)}",
             lambda: f"orbit({same()}, {self.permutation(width)})",
             lambda: f"{{x for x in {same()} if weight([x]) % 2}}",
             lambda: f"[x for x in {same()} if x not in {same()}]",
@@ -310,7 +321,8 @@ class Expressions:
 
     def label(self):
         if self.chance(self.strays * 2):
-            return self.one("'a'", "'1'", 10, "(0, 1)", "(1,)", "'01'")
+            elements = "GF(3)(1)", "GF(5)(1)"
+            return self.one("'a'", "'a'", "'1'", 10, 10, "(0, 1)", "(1,)", "'01'", *elements)
         return self.upto(0, self.order)
 
     def group(self):

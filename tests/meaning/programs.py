@@ -26,6 +26,7 @@ LAWS = (
     "A | B == B | A and A & B == B & A",
     "(A == B) == (B == A)",
     "len({A, B}) == 1 + (A != B)",
+    "(A == B) == ([A] == [B]) == (A in [B]) == (A in {B: 0}) == (not distinct([A, B]))",
     "len(A * B) == len(A^1) * len(B^1)",
     "is_permutation(A, reversed(list(A)))",
 )
@@ -39,7 +40,8 @@ QUESTIONS = (
 def program(seed, index):
     """A certificate, which depends on nothing but these two numbers."""
     rng = Random(f"{seed} {index}")
-    make = rng.choices([_answer, _question, _law, _value, _loop, _large], [46, 20, 15, 9, 9, 1])[0]
+    makers = _answer, _question, _law, _value, _loop, _large, _twins, _named, _asked_often, _cut
+    make = rng.choices(makers, [46, 20, 15, 9, 9, 1, 3, 3, 2, 0.3])[0]
     return make(Expressions(rng))
 
 
@@ -81,6 +83,40 @@ def _large(draw):
     a = f"{draw.listed(draw.entry, 1, 2)} * {{0, 1}}^{draw.upto(11, 12)}"
     b = draw.one(a, f"({a}) - {{0}}^13", f"{draw.points(1)} * (0..1)^12")
     return COUNTER.format(f"A = {a}\nB = {b}", f"({draw.one(*QUESTIONS[4:14])})")
+
+
+def _twins(draw):
+    """A collection beside its own members, written in another way."""
+    b = draw.one(draw.respelled("A"), draw.respelled("A"), "numerals(A, 2)", "list(A)", "A^1")
+    question = draw.one(*QUESTIONS[4:], "[A] == [B]", "len(set(A) - B)")
+    return COUNTER.format(f"A = {draw.points()}\nB = {b}", f"({question})")
+
+
+def _named(draw):
+    """A graph whose labels could be taken for numbers, or for each other."""
+    labels = "'a'", 10, 0, 1, *draw.one((), ("'1'", "(0,)"), ("GF(3)(1)", "GF(5)(1)"))
+
+    def some():
+        return draw.listed(lambda: draw.one(*labels), 1, 2)
+
+    edges = draw.listed(lambda: f"({draw.one(*labels)}, {draw.one(*labels)})", 2, 4)
+    stars = f"{some()} * {some()}", f"arrangements({edges})", "{5} * {6}"
+    answer = draw.one(edges, draw.one(*stars), *[f"{edges} {x} {draw.one(*stars)}" for x in "|-"])
+    return f"problem degdiam(d=5, k={draw.one(1, 2, 5)})\nanswer {answer}"
+
+
+def _asked_often(draw):
+    """A form answers its first questions from its structure, and later ones from its listing."""
+    one, other = (f"GF({q})(1)" for q in draw.rng.choices((2, 3, 5, 9), k=2))
+    a = f"{{0, 1}}^7 {draw.one(*'|&-')} {{{draw.one(one, 1)}}}^6 * {{{one}, 0}}"
+    return COUNTER.format(f"A = {a}", f"sum(({other},) * 7 in A for _ in 1..5)")
+
+
+def _cut(draw):
+    """A large form from which its only odd point is taken away again."""
+    odd = f"{{{draw.one('1/2', '1/2', 'sqrt(2)', -1, 7)}}} * {{0}}^13"
+    use = draw.one("numerals(A, 3)", "numerals(A, 3)", "A")
+    return COUNTER.format(f"H = {odd}\nA = ({{0, 1}}^14 | H) - H", f"len({use}) % 97")
 
 
 def _loop(draw):

@@ -12,7 +12,6 @@ from meaning.reference.values import (
     Form,
     Gram,
     Kronecker,
-    Mixed,
     Points,
     Template,
     as_graph,
@@ -23,6 +22,7 @@ from meaning.reference.values import (
     make_set,
     members,
     need_labels_as_written,
+    need_one_field,
 )
 
 _MOST_TESTED = 130
@@ -48,7 +48,7 @@ def _points(answer, width, fits, prime=None):
         need(fits(entry), "coordinates in range")
         return [entry]
 
-    listed = _listed(answer, Points, Closure, Mixed)
+    listed = _listed(answer, Points, Closure)
     spelled = [flatten(member) for member in listed]
     points = [tuple(x for entry in point for x in coordinates(entry)) for point in spelled]
     need(all(len(point) == width for point in points), f"points of length {width}")
@@ -184,6 +184,7 @@ def covering(answer, v, k, t):
     leave_open(isinstance(answer, (str, tuple)) or v > 12, "such an answer")
     listed = members(answer)
     leave_open(any(isinstance(block, (Template, Kronecker)) for block in listed), "such a block")
+    need_one_field(as_label(label) for block in listed for label in members(block))
     blocks = [frozenset(map(as_label, members(block))) for block in listed]
     need(list(map(len, blocks)) == list(map(len, listed)), "each point once in a block")
     labels = frozenset().union(*blocks)
@@ -193,7 +194,7 @@ def covering(answer, v, k, t):
 
 
 def mols(answer, n):
-    squares = _listed(answer, Kronecker, Closure, Mixed)
+    squares = _listed(answer, Kronecker, Closure)
     leave_open(isinstance(answer, frozenset) or not squares, "such squares")
     need(getattr(answer, "of_squares", True), "squares")
     grids = [[members(row) for row in members(square)] for square in squares]
@@ -208,7 +209,7 @@ def mols(answer, n):
 
 
 def matmul(answer, n, m, p):
-    listed = _listed(answer, Kronecker, Closure, Mixed)
+    listed = _listed(answer, Kronecker, Closure)
     leave_open(isinstance(answer, frozenset) or n * m * p > 27, "such a scheme")
     need(not getattr(answer, "of_squares", False), "triples")
     triples = list(map(forms.as_matrices, listed))

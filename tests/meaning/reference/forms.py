@@ -29,6 +29,7 @@ from meaning.reference.values import (
     is_flat,
     make_points,
     members,
+    read_from,
 )
 
 
@@ -136,12 +137,15 @@ def orbit(seeds, *maps):
                 found.append(image)
     are_points = all(map(is_flat, found)) or all(map(is_number, found))
     leave_open(not found, "the kind of an empty orbit")
-    return as_points(List(found)) if are_points else Closure(found)
+    closure = as_points(List(found)) if are_points else Closure(found)
+    closure.respelled = getattr(seeds, "respelled", False)
+    return closure
 
 
 def _point_or_points(value):
     leave_open(isinstance(value, (range, Template)) or value in ((), []), "whether it is a point")
-    return as_points(List([value]) if isinstance(value, str) or is_flat(value) else value)
+    collection = List([value]) if isinstance(value, str) or is_flat(value) else value
+    return read_from(Points(as_points(collection)), collection)
 
 
 def arrangements(X):
@@ -149,7 +153,7 @@ def arrangements(X):
     leave_open(any(len(point) > 6 for point in points), "many arrangements")
     if any(len({len(getattr(x, "coefficients", [x])) for x in point}) > 1 for point in points):
         need(False, "one reading of the columns")
-    return make_points(order for point in points for order in permutations(point))
+    return read_from(make_points(x for point in points for x in permutations(point)), points)
 
 
 def signs(X, code=None):
@@ -160,10 +164,11 @@ def signs(X, code=None):
     words = list(_tuples((0, 1), width) if code is None else code)
     leave_open(any(getattr(bit, "q", 2) != 2 for word in words for bit in word), "such bits")
     need(all(len(word) == width and set(word) <= {0, 1} for word in words), "a binary code")
-    return make_points(
+    signed = make_points(
         [negative(x) if bit else x for x, bit in zip(point, word, strict=True)]
         for point, word in product(points, words)
     )
+    return read_from(signed, points)
 
 
 def gram(M):

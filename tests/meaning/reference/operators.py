@@ -17,7 +17,6 @@ from meaning.reference.values import (
     Group,
     Kronecker,
     List,
-    Mixed,
     Points,
     Template,
     Vec,
@@ -27,12 +26,14 @@ from meaning.reference.values import (
     as_member,
     as_points,
     flatten,
+    inner_strings,
     is_collection,
-    is_flat,
     make_points,
     make_set,
     members,
+    need_labels_as_written,
     need_one_reading,
+    read_from,
 )
 
 
@@ -75,9 +76,9 @@ def negative(a):
 def multiply(a, b):
     if is_collection(a) and is_collection(b):
         leave_open(isinstance(a, Group), "a product of groups")
-        a, b = as_points(a), as_points(b)
-        leave_open(len(a) * len(b) > MOST_MEMBERS, "a large product")
-        return make_points(x + y for x, y in product(a, b))
+        left, right = as_points(a), as_points(b)
+        leave_open(len(left) * len(right) > MOST_MEMBERS, "a large product")
+        return read_from(make_points(x + y for x, y in product(left, right)), a, b)
     for sequence, times in ((a, b), (b, a)):
         if isinstance(times, int) and _is_plain(sequence):
             leave_open(len(sequence) * times > MOST_MEMBERS, "a long sequence")
@@ -90,7 +91,7 @@ def power(a, b):
         return scalars.power(a, b)
     need(isinstance(b, int) and b >= 0, "a natural exponent")
     leave_open(b > 100, "a large power")
-    return reduce(multiply, [as_points(a)] * b, make_points([()]))
+    return read_from(reduce(multiply, [as_points(a)] * b, make_points([()])), a)
 
 
 def divide(a, b):
@@ -129,7 +130,6 @@ def combine(operation, a, b):
     need(is_collection(a) and is_collection(b), "two collections")
     kinds = _kinds(a, b)
     need(not kinds & {Template, Kronecker, Gram}, "sets, and no forms that are lists")
-    leave_open(Mixed in kinds, "whether such a set flattens")
     if Graph in kinds:
         return Graph(operation(as_graph(a), as_graph(b)))
     if operation is operator.and_ and isinstance(a, range) and a[MOST_MEMBERS:]:
@@ -137,22 +137,41 @@ def combine(operation, a, b):
     if operation is not operator.or_ and isinstance(b, range) and b[MOST_MEMBERS:]:
         leave_open(isinstance(a, Points) and not a.scalar, "vectors in a long range")
         b = List(x for x in members(a) if contains(b, x))
-    if Points in kinds:
-        result = _combine_points(operation, a, b)
-        has_words = any(isinstance(x, str) for side in (a, b) for x in side)
-        result.respelled = has_words or any(getattr(side, "respelled", 0) for side in (a, b))
-        return result
+    if Points in kinds and not all(_is_point(x) for side in (a, b) for x in members(side)):
+        need(operation is operator.or_, "points, and no labels")
+        need_labels_as_written(a)
+        need_labels_as_written(b)
+        doubt(True, "the points may have faults of their own")
+    elif Points in kinds:
+        return read_from(_combine_points(operation, a, b), a, b)
     left, right = make_set(members(a)), make_set(members(b))
+    if operation is not operator.or_:
+        spelled = {point for member in right for point in _points_spelled(member)}
+        missed = {point for member in left - right for point in _points_spelled(member)}
+        need(not spelled & missed, "one spelling of a point on both sides")
     kept = operation(left, right)
     return frozenset(x for x in (*left, *right) if x in kept)  # of equal members, the left one
 
 
+def _is_point(member):
+    try:
+        flatten(member)
+    except Senseless:
+        return False
+    return not inner_strings(member)
+
+
+def _points_spelled(member):
+    try:
+        point = flatten(member)
+    except Senseless:
+        return []
+    labels = [member] if isinstance(member, str) and len(member) == 1 else inner_strings(member)
+    written_out = tuple(c for x in point for c in getattr(x, "coefficients", [x]))
+    return [point, written_out] if all(map(str.isdigit, labels)) else []
+
+
 def _combine_points(operation, a, b):
-    """A member that is no number, word or flat sequence stays as it is written."""
-    listed = [x for side in (a, b) if not isinstance(side, Points) for x in members(side)]
-    odd = make_set(x for x in listed if not (is_number(x) or isinstance(x, str) or is_flat(x)))
-    if odd:
-        return _combine_odd(operation, a, b, odd)
     left, right = as_points(a), as_points(b)
     scalar = left.scalar and (right.scalar or operation is operator.sub)
     if operation is operator.or_:
@@ -166,6 +185,8 @@ def _combine_points(operation, a, b):
     x, y = next(iter(left)), next(iter(right))
     need_one_reading([x, y])
     if len(x) != len(y):
+        is_number_gone = operation is operator.sub and right.scalar and len(x) > 1
+        need(not is_number_gone, "points, not numbers, to take from points")
         doubt(True, "points of two lengths")
         return make_points(left if operation is operator.sub else [], scalar)
     for s, t in zip(x, y, strict=True):
@@ -186,26 +207,6 @@ def _doubt_numbers_of_elements(model, points):
             doubt(may_be_number and element.p <= entry < element.q, "3 may stand for F(3)")
 
 
-def _combine_odd(operation, a, b, odd):
-    def point_of(member):
-        try:
-            return flatten(member)
-        except Senseless:
-            return member
-
-    plain = [List(x for x in members(side) if as_member(x) not in odd) for side in (a, b)]
-    leave_open(any(isinstance(x, Element) for x in flatten(plain)), "elements beside odd members")
-    leave_open(any(is_number(x) for side in plain for x in side), "numbers beside odd members")
-    spelled = [*map(point_of, odd), *{flatten(x) for side in plain for x in side}]
-    leave_open(len(set(spelled)) < len(spelled), "which of two spellings is kept")
-    doubt(True, "points beside other members")
-    sides = (
-        {as_member(x) if as_member(x) in odd else Vec(flatten(x)) for x in members(side)}
-        for side in (a, b)
-    )
-    return Mixed(operation(*sides))
-
-
 def contains(collection, value):
     if isinstance(collection, Graph):
         try:
@@ -222,7 +223,7 @@ def contains(collection, value):
     if isinstance(collection, range):
         number = value.number if isinstance(value, Element) else value
         return isinstance(number, int) and number in collection and number == value
-    leave_open(isinstance(collection, (str, Kronecker, Mixed, Group)), "such a search")
+    leave_open(isinstance(collection, (str, Kronecker, Group)), "such a search")
     return as_member(value) in map(as_member, members(collection))
 
 
@@ -232,7 +233,12 @@ def equal(a, b):
             leave_open(not isinstance(other, int) and getattr(other, "q", 0) != element.q, "mixed")
             return element.number == element.beside(other).number
     if isinstance(a, frozenset) and isinstance(b, frozenset):
-        return _includes(a, b) and _includes(b, a)
+        is_equal = _includes(a, b) and _includes(b, a)
+        need(is_equal == (as_member(a) == as_member(b)), "`==` to agree with being one member")
+        return is_equal
+    for form, other in ((a, b), (b, a)):
+        is_described = isinstance(form, frozenset) and type(form) is not frozenset
+        need(not is_described or not isinstance(other, (list, range)), "two sets, or two lists")
     leave_open(any(isinstance(x, (Kronecker, Gram)) for x in (a, b)), "such an equality")
     if any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, list)):
         return len(a) == len(b) and all(map(equal, as_member(a), as_member(b)))
@@ -240,7 +246,7 @@ def equal(a, b):
 
 
 def _includes(larger, smaller):
-    if _kinds(larger, smaller) & {Points, Graph, Mixed}:
+    if _kinds(larger, smaller) & {Points, Graph}:
         try:
             return not combine(operator.sub, smaller, larger)
         except Senseless:

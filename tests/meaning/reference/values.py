@@ -3,7 +3,7 @@
 from meaning.reference.outcomes import Senseless, Unspecified, leave_open, need
 from meaning.reference.scalars import Element, is_number
 
-MOST_MEMBERS = 10_000
+MOST_MEMBERS = 17_000
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -28,7 +28,7 @@ class Generator(List):
 class Form:
     """What is described and not listed."""
 
-    respelled = False  # whether an operator took a word for a point
+    respelled = False  # whether a string or a nested tuple was taken for a point
 
 
 class Points(Form, frozenset):
@@ -39,10 +39,6 @@ class Points(Form, frozenset):
 
 class Closure(Form, frozenset):
     """An orbit whose members are no points, such as blocks."""
-
-
-class Mixed(Form, frozenset):
-    """Points beside members that stay as they were written."""
 
 
 class Group(frozenset):
@@ -177,7 +173,23 @@ def as_points(value):
 
 
 def is_flat(value):
-    return isinstance(value, (tuple, list)) and all(map(is_number, value))
+    return isinstance(value, (tuple, list, range)) and all(map(is_number, value))
+
+
+def is_respelled(collection):
+    if isinstance(collection, Points) or getattr(collection, "respelled", False):
+        return collection.respelled
+    return not all(is_number(x) or is_flat(x) for x in members(collection))
+
+
+def read_from(points, *collections):
+    points.respelled = any(map(is_respelled, collections))
+    return points
+
+
+def inner_strings(value):
+    parts = value if isinstance(value, (tuple, list)) else ()
+    return [x for part in parts for x in ([part] if isinstance(part, str) else inner_strings(part))]
 
 
 def as_label(value):
@@ -207,4 +219,20 @@ def as_graph(value):
         return value
     need(not isinstance(value, (Template, Kronecker, Gram)), "a graph")
     need_labels_as_written(value)
-    return Graph(map(as_edge, members(value)))
+    edges = list(map(as_edge, members(value)))
+    need_one_field(label for edge in edges for label in edge)
+    return Graph(edges)
+
+
+def need_one_field(labels):
+    """Labels of two fields may not be one label once their elements are written as integers."""
+
+    def leaves(label):
+        return [x for part in label for x in leaves(part)] if type(label) is tuple else [label]
+
+    seen = {}
+    for label in labels:
+        numbers = tuple(getattr(x, "number", x) for x in leaves(label))
+        for place, x in enumerate(leaves(label)):
+            if isinstance(x, Element) and x.number < x.p:
+                need(seen.setdefault((numbers, place), x.q) == x.q, "labels of one field")

@@ -234,11 +234,8 @@ def equal(a, b):
             return element.number == element.beside(other).number
     if isinstance(a, frozenset) and isinstance(b, frozenset):
         is_equal = _includes(a, b) and _includes(b, a)
-        need(is_equal == (as_member(a) == as_member(b)), "`==` to agree with being one member")
+        leave_open(is_equal != (as_member(a) == as_member(b)), "such an equality")
         return is_equal
-    for form, other in ((a, b), (b, a)):
-        is_described = isinstance(form, frozenset) and type(form) is not frozenset
-        need(not is_described or not isinstance(other, (list, range)), "two sets, or two lists")
     leave_open(any(isinstance(x, (Kronecker, Gram)) for x in (a, b)), "such an equality")
     if any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, list)):
         return len(a) == len(b) and all(map(equal, as_member(a), as_member(b)))

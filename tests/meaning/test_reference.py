@@ -48,7 +48,7 @@ def test_it_gives_the_verdicts_of_the_examples_of_families():
         ("problem kissing(d=4)\nanswer kronecker([[[0, 1], [1, 0]]] * 9)", "senseless", None),
         (
             "problem degdiam(d=2, k=1)\nanswer {('a', 0), (0, 1), (1, 10)} - {5} * {6}",
-            "invalid",
+            "senseless",
             None,
         ),
         ("problem degdiam(d=2, k=2)\nanswer cayley(cyclic(3), [1]) - {(1, 0)}", "valid", 3),

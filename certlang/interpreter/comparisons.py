@@ -69,8 +69,10 @@ def equal(a: Value, b: Value) -> Value:
     charge(1000, _WHAT)
     a, b = _comparable(a), _comparable(b)
     if isinstance(a, Collection) or isinstance(b, Collection):
-        if is_set(a) and is_set(b):
-            return _is_subset(a, b) and _is_subset(b, a)
+        if all(is_set(x) or isinstance(x, (list, range)) for x in (a, b)):
+            from certlang.expanders.algebra import are_equal
+
+            return are_equal(a, b)
         return a == b
     if isinstance(a, (tuple, list, Set, str)) and isinstance(b, (tuple, list, Set, str)):
         if len(a) != len(b):

@@ -23,10 +23,10 @@ _FEW_VECTORS = 1000
 _SAMPLE = 64
 
 
-def by_orbits(statement: str, form: Form, vectors: Array) -> Declaration | None:
+def by_orbits(statement: str, form: Form, vectors: Array, nanoseconds: int) -> Declaration | None:
     """A move is a row whose entry j is ±(i + 1), where coordinate j of the image is ± x[i]."""
     size, d = vectors.shape
-    if size <= _FEW_VECTORS:
+    if size <= _FEW_VECTORS or max(int(vectors.max()), -int(vectors.min())) >> 62:
         return None
     index = _Index(vectors.astype(np.int64))
     leaders = np.arange(size)
@@ -44,7 +44,7 @@ def by_orbits(statement: str, form: Form, vectors: Array) -> Declaration | None:
     pairs = int(np.cumsum(sizes[order]).sum())
     rounds = _rounds(seeds, images, size)
     hashed = size * len(moves) * (rounds + 2)
-    check = Check((pairs + 20 * hashed) * (d + 5), 4, entries=len(seeds) * d)
+    check = Check((pairs + 10 * hashed) * (d + 5), nanoseconds, entries=len(seeds) * d)
     data = check.integers("moves", moves), check.integers("seeds", vectors[seeds[order]])
     return check.proves(statement, "Orbits.sound", rounds, *data)
 

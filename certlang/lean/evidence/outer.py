@@ -44,7 +44,7 @@ def exact_outer_test(span: Span) -> Declaration | None:
     subsets = [(comb(block.size, block.zeros), block.zeros) for block in plan.blocks]
     words = sum(count * 9 ** max(rank - zeros, 0) // (8 * period) for count, zeros in subsets)
     systems = 2 * planner.systems // period + sum(count for count, _ in subsets)
-    check = Check(words + systems * 4 * rank**2, 20)
+    check = Check(words + systems * 8 * rank**2, 10)
 
     order = np.array(plan.rotation.order)
     parts: list[Part] = []

@@ -2,85 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from math import gcd, lcm
+from math import gcd
 
-from certlang.algebra.surds import Surd
+import numpy as np
+
 from certlang.expanders.sequences.gram import Gram
 from certlang.families.kissing.family import SphericalCode
-from certlang.lean.checks import Check, NoTheorem, cheapest
+from certlang.lean.checks import Check, cheapest
 from certlang.lean.evidence.orbits import by_orbits
+from certlang.lean.evidence.roots import ONE, Roots, quotient, radicand, roots_of, whole
 from certlang.lean.source import Declaration, term
 from certlang.runtime.budget import charge
 from certlang.values.form import Form
-from certlang.values.text import show
-from certlang.values.types import Value
-
-Roots = Mapping[int, int | Fraction]
-"""A sum of square roots: the coefficient of each squarefree radicand."""
+from certlang.values.types import Array
 
 _WHAT = "scaling the vectors"
 
 
 def spherical_code(problem: SphericalCode, form: Form) -> Declaration:
-    size, d, bound = form.size(), problem.d, problem.bound
+    size, d, cosine = form.size(), problem.d, roots_of(problem.bound)
     Check(0, 0, entries=size * d // 10)  # before the vectors are listed
     if isinstance(form, Gram):
         weights, vectors = _of_gram(form, d)
-    elif (array := form.points().array).dtype != object and isinstance(bound, (int, Fraction)):
-        statement = term("HasSphericalCode", d, bound, size)
-        ways = partial(by_orbits, statement, form, array), partial(_listed, statement, array, d)
-        return cheapest(ways)
+    elif (array := form.points().array).dtype != object and not radicand([cosine]):
+        return _of_integers(problem, form, array)
     else:
         charge(5000 * array.size, _WHAT)
-        weights, vectors = _scaled([list(map(_roots, row)) for row in array.tolist()], d)
-    cosine = _roots(bound)
-    radicands = {r for row in (*vectors, weights, [cosine]) for entry in row for r in entry} - {1}
-    if len(radicands) > 1:
-        roots = ", ".join(f"sqrt({show(r)})" for r in sorted(radicands)[:3])
-        raise NoTheorem(f"Lean's statement has room for one square root, but this needs {roots}")
-    r = min(radicands, default=0)
-    rows = [_whole(vector, r) for vector in vectors]
-    if not r and all(weight == {1: 1} for weight in weights):
-        statement = term("HasSphericalCode", d, bound, size)
-        return _listed(statement, [row[::2] for row in rows], d)
-    *numerator, denominator, _ = _whole([cosine, {1: 1}], r)
-    statement = term("HasSurdSphericalCode", d, r, *numerator, denominator, size)
-    check = Check(size**2 * (d + 5) // 2, 40 * _slowdown(rows), 2000, 2 * size * d)
-    data = check.flat("weights", _whole(weights, r)), check.integers("vectors", rows)
+        weights, vectors = _scaled([list(map(roots_of, row)) for row in array.tolist()], d)
+    r = radicand(entry for row in (*vectors, weights, [cosine]) for entry in row)
+    rows = [whole(vector, r) for vector in vectors]
+    if not r and all(weight == ONE for weight in weights):
+        return _of_integers(problem, form, np.array(rows, object).reshape(size, 2 * d)[:, ::2])
+    statement = term("HasSurdSphericalCode", d, r, *quotient(cosine, r), size)
+    check = Check(
+        size**2 * (d + 5) // 2, 40 * _slowdown(np.array(rows, object)), 2000, 2 * size * d
+    )
+    data = check.flat("weights", whole(weights, r)), check.integers("vectors", rows)
     return check.proves(statement, "SurdKissing.sound", *data)
 
 
-def _listed(statement: str, rows: Value, d: int) -> Declaration:
-    size = len(rows)
-    Check(size**2 * (d + 5) // 2, 4)
-    check = Check(size**2 * (d + 5) // 2, 4 * _slowdown(rows), 200, size * d)
-    return check.proves(statement, "Kissing.sound", check.integers("vectors", rows))
+def _of_integers(problem: SphericalCode, form: Form, vectors: Array) -> Declaration:
+    size, d = len(vectors), problem.d
+    statement = term("HasSphericalCode", d, problem.bound, size)
+    nanoseconds = 4 * _slowdown(vectors)
+
+    def listed() -> Declaration:
+        check = Check(size**2 * (d + 5) // 2, nanoseconds, 200, size * d)
+        return check.proves(statement, "Kissing.sound", check.integers("vectors", vectors))
+
+    return cheapest([partial(by_orbits, statement, form, vectors, nanoseconds), listed])
 
 
-def _slowdown(rows: Value) -> int:
-    """Lean's integers are large objects from 2^31 on."""
-    bits = max((abs(int(entry)).bit_length() for row in rows for entry in row), default=0)
-    return 1 if bits < 8 else 30 + bits // 20
-
-
-def _roots(number: Value) -> Roots:
-    if isinstance(number, Surd):
-        return number.terms
-    if isinstance(number, (int, Fraction)):
-        return {1: number} if number else {}
-    raise NoTheorem(f"Lean's statements have no number such as {show(number)}")
+def _slowdown(vectors: Array) -> int:
+    """Lean's integers are large objects from 2^31 on; the test has degree 4 in the entries."""
+    bits = max(int(vectors.max(initial=0)), -int(vectors.min(initial=0))).bit_length()
+    return 1 if bits < 7 else 5 if bits < 14 else 30 + bits // 20
 
 
 def _of_gram(form: Gram, d: int) -> tuple[list[Roots], list[list[Roots]]]:
     axes = form.axes
     assert isinstance(axes, list)
     charge(3000 * form.size() * d, _WHAT)
-    columns = [list(map(_roots, axis.column.tolist())) for axis in axes]
+    columns = [list(map(roots_of, axis.column.tolist())) for axis in axes]
     columns += [[{}] * form.size()] * (d - len(axes))
-    weights = [_roots(axis.weight) for axis in axes] + [{1: 1}] * (d - len(axes))
+    weights = [roots_of(axis.weight) for axis in axes] + [ONE] * (d - len(axes))
     return weights, [list(vector) for vector in zip(*columns, strict=True)]
 
 
@@ -118,10 +105,3 @@ def _times(r: int, s: int) -> tuple[int, int]:
     """For squarefree r and s, the c and squarefree t with sqrt(r) sqrt(s) = c sqrt(t)."""
     common = gcd(r, s)
     return common, r * s // common**2
-
-
-def _whole(entries: Sequence[Roots], r: int) -> list[int]:
-    """The pairs a, b of a positive multiple whose entries are a + b sqrt(r), in integers."""
-    parts = [entry.get(root, 0) for entry in entries for root in (1, r)]
-    scale = Fraction(lcm(*(c.denominator for c in parts)), gcd(*(c.numerator for c in parts)) or 1)
-    return [int(c * scale) for c in parts]

@@ -2,49 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from fractions import Fraction
 from math import comb
 
 from certlang.families.heilbronn.family import Heilbronn, HeilbronnShape, TriangleProblem
-from certlang.lean.checks import Check, NoTheorem
+from certlang.families.heilbronn.triangles import cross
+from certlang.lean.checks import Check
+from certlang.lean.evidence.roots import ONE, quotient, radicand, roots_of, whole
 from certlang.lean.source import Declaration, term
 from certlang.values.form import Form
-from certlang.values.text import show
 from certlang.values.types import Value
-
-Point = tuple[Fraction, Fraction]
 
 
 def in_square(problem: Heilbronn, form: Form) -> Declaration:
-    points = _rational(form.points().array.tolist())
-    scaled = [(x / problem.side, y / problem.side) for x, y in points]
-    return _proof("HasHeilbronnSet", "Heilbronn.square", problem, form, scaled)
+    unit = Fraction(1, problem.side)
+    scaled = [coordinate * unit for coordinate in form.points().array.ravel().tolist()]
+    return _proof("HeilbronnSet", "square", problem, form, scaled)
 
 
 def in_triangle(problem: HeilbronnShape, form: Form) -> Declaration:
-    a, b, c = _rational(problem.T)
-    whole = _turn(a, b, c)
-    points = _rational(form.points().array.tolist())
-    shares = [(_turn(a, p, c) / whole, _turn(a, b, p) / whole) for p in points]
-    return _proof("HasHeilbronnSetInTriangle", "Heilbronn.triangle", problem, form, shares)
-
-
-def _rational(points: Iterable[Value]) -> list[Point]:
-    for coordinate in (coordinate for point in points for coordinate in point):
-        if not isinstance(coordinate, (int, Fraction)):
-            raise NoTheorem(f"Lean's statement has rational points, but {show(coordinate)} is not")
-    return [(Fraction(x), Fraction(y)) for x, y in points]
-
-
-def _turn(p: Point, q: Point, r: Point) -> Fraction:
-    return (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
+    a, b, c = problem.T
+    unit = Fraction(1) / cross(a, b, c)
+    points = form.points().array.tolist()
+    shares = [area * unit for p in points for area in (cross(a, p, c), cross(a, b, p))]
+    return _proof("HeilbronnSetInTriangle", "triangle", problem, form, shares)
 
 
 def _proof(
-    claim: str, soundness: str, problem: TriangleProblem, form: Form, points: list[Point]
+    claim: str, region: str, problem: TriangleProblem, form: Form, coordinates: list[Value]
 ) -> Declaration:
-    rows = [[*x.as_integer_ratio(), *y.as_integer_ratio()] for x, y in points]
-    check = Check(comb(problem.n, 3), 6000, 10_000, 4 * problem.n)
-    area: Value = problem.objective(form)
-    return check.proves(term(claim, problem.n, area), soundness, check.integers("points", rows))
+    n, area = problem.n, roots_of(problem.objective(form))
+    entries = list(map(roots_of, coordinates))
+    check = Check(comb(n, 3), 6000, 15_000, 4 * n)
+    if r := radicand(entries):
+        side, _, *numbers = whole([ONE, *entries], r)
+        statement = term(f"HasSurd{claim}", n, r, *quotient(area, r))
+        soundness = term(f"SurdHeilbronn.{region}", side)
+    else:
+        numbers = [part for entry in entries for part in entry.get(1, 0).as_integer_ratio()]
+        statement, soundness = term(f"Has{claim}", n, area.get(1, 0)), f"Heilbronn.{region}"
+    rows = [numbers[start : start + 4] for start in range(0, len(numbers), 4)]
+    return check.proves(statement, soundness, check.integers("points", rows))

@@ -8,6 +8,7 @@ import Certlang.Explicit.LinEq
 import Certlang.Explicit.MatMul
 import Certlang.Explicit.Mols
 import Certlang.Explicit.Schur
+import Certlang.Explicit.SurdHeilbronn
 import Certlang.Explicit.SurdKissing
 import Certlang.Explicit.Trifference
 import Certlang.Explicit.Words

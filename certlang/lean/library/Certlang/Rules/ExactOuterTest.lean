@@ -190,14 +190,21 @@ theorem leading_sound {test positions D} {t : Vec N} (h : leading test positions
           (unit ▸ (by decide : ∀ c : Trit, c ≠ 0 → 1 * 1 + -c * c = 0) _ pivot)
       exact ⟨u, passed, funext fun i => by rw [eq, get_plus, get_zero]; grind only⟩
 
+/-- `good`, on the four parts of a word, so that the scan makes no object for a word that it skips. -/
+@[noinline] def goodParts (positions : List (Fin N)) (G : List (Nines N)) (a b c d : UInt64) : Bool :=
+  good positions G ⟨a, b, c, d⟩
+
 def scan (G : List (Nines N)) (zeros : Nat) (pattern : Pattern N) : Bool :=
   let positions := List.finRange N
   let unknown : UInt64 := .ofNat (bits (fun p => !pattern.contains (p, true)) positions)
   let known := positions.countP fun p => !bit unknown.toNat p.val
   let more := zeros - known - 1
   let enough := zeros ≤ known
-  leading (fun t => !(moreBits more (unknown ^^^ (unknown &&& t.support)) || enough) ||
-      pattern.any (fun e => bit t.support.toNat e.1 == e.2) || good positions G t)
+  let sparse := more < 6
+  leading (fun t => let blank := unknown ^^^ (unknown &&& t.support)
+    !((moreThanSix blank || sparse) && moreBits more blank || enough) ||
+      pattern.any (fun e => bit t.support.toNat e.1 == e.2) ||
+      goodParts positions G t.realSupport t.realSign t.imaginarySupport t.imaginarySign)
     positions (pattern.foldl (fun D e => if e.2 then vanishing e.1 D else D) G)
 
 theorem countP_le {α} (p q : α → Bool) (l : List α) :
@@ -226,13 +233,15 @@ theorem scan_sound {zeros pattern t} (h : scan G zeros pattern)
     decide_eq_false_iff_not, beq_iff_eq] at passed
   rcases passed with (⟨few, short⟩ | ⟨e, he, clash⟩) | solved
   · have := countP_le (zeroAt t) (unknown.toNat.testBit ·.val) (List.finRange N)
-    refine Bool.eq_false_iff.1 few (moreBits_complete
+    have counted count := moreBits_complete (count := count) (z := unknown ^^^ (unknown &&& u.support))
       (l := (List.finRange N).filter fun p => zeroAt t p && unknown.toNat.testBit p)
-      ((List.pairwise_lt_finRange N).filter _) (by simp +contextual [zeroBit]) ?_)
-    rw [← List.countP_eq_length_filter]
-    omega
+      ((List.pairwise_lt_finRange N).filter _) (by simp +contextual [zeroBit])
+    rw [← List.countP_eq_length_filter] at counted
+    refine Bool.eq_false_iff.1 few (Bool.and_eq_true_iff.2 ⟨?_, counted _ (by omega)⟩)
+    rw [Bool.or_eq_true, decide_eq_true_eq, Classical.or_iff_not_imp_right]
+    exact fun _ => counted 6 (by omega)
   · simpa [zeroBit, clash] using fits e he
-  · exact good_sound solved (eq ▸ (scaled l hl).1)
+  · exact good_sound (t := u) solved (eq ▸ (scaled l hl).1)
 
 /-! ### The patterns cover all words with many zeros -/
 

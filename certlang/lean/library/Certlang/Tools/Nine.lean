@@ -72,10 +72,17 @@ theorem symbol_eq_zero (w : Nines N) (p) :
     w.imaginarySupport.toNat.testBit p = c, w.imaginarySign.toNat.testBit p = d
   revert a b c d; decide
 
-/-- More than `count` bits are set. Each step clears the lowest one. -/
-def moreBits : Nat → UInt64 → Bool
+@[inline] def withoutLowest (z : UInt64) : UInt64 := z &&& (z - 1)
+
+/-- More than `count` bits are set. -/
+def moreBits : (count : Nat) → UInt64 → Bool
   | 0, z => z != 0
-  | count + 1, z => moreBits count (z &&& (z - 1))
+  | count + 1, z => moreBits count (withoutLowest z)
+
+/-- A quick test that nearly all words fail: no loop is needed to see that few bits are set. -/
+@[inline] def moreThanSix (z : UInt64) : Bool :=
+  (withoutLowest <| withoutLowest <| withoutLowest <| withoutLowest <| withoutLowest <|
+    withoutLowest z) != 0
 
 theorem testBit_pred {z i j : Nat} (less : i < j) (h : z.testBit i) :
     (z - 1).testBit j = z.testBit j := by
@@ -104,7 +111,7 @@ theorem moreBits_complete {count z} {l : List (Fin N)} (sorted : l.Pairwise (· 
       refine ih (count := count) sorted.of_cons (fun j hj => ?_) (by simpa using many)
       have one : 1 ≤ z := UInt64.le_iff_toNat_le.2 (Nat.pos_of_ne_zero (by
         intro h; simp [h] at first))
-      rw [UInt64.toNat_and, UInt64.toNat_sub_of_le _ _ one, Nat.testBit_and, UInt64.toNat_one,
+      rw [withoutLowest, UInt64.toNat_and, UInt64.toNat_sub_of_le _ _ one, Nat.testBit_and, UInt64.toNat_one,
         testBit_pred (List.rel_of_pairwise_cons sorted hj) first]
       simp [rest j hj]
 

@@ -127,23 +127,59 @@ theorem InSpan.restrict (h : InSpan G w) {φ} (linear : Linear φ) (zero : φ w 
       · obtain ⟨g', member, eq⟩ := cleared G g hg
         exact eq ▸ .member member
 
-/-- `p` holds for `start` plus each vector of the span. -/
-@[specialize] def every (p : V → Bool) : List V → V → Bool
-  | [], start => p start
-  | [g], start => p start && p (add start g) && p (sub start g)
-  | g :: G, start => every p G start && every p G (add start g) && every p G (sub start g)
+theorem InSpan.split {A B : List V} (h : InSpan (A ++ B) w) :
+    ∃ u v, InSpan A u ∧ InSpan B v ∧ ∀ i, w i = u i + v i := by
+  induction A generalizing w with
+  | nil => exact ⟨fun _ => 0, w, fun _ => rfl, h, by simp⟩
+  | cons g A ih =>
+    obtain ⟨c, rest, inside, eq⟩ := h
+    obtain ⟨u, v, hu, hv, sum⟩ := ih inside
+    exact ⟨_, v, ⟨c, u, hu, fun _ => rfl⟩, hv, fun i => by rw [eq, sum]; grind only⟩
 
-theorem every_sound {p : V → Bool} {start} (h : every p G start) (hw : InSpan G w) :
+@[specialize] def vectors : List V → List V
+  | [] => [zero]
+  | g :: G => (vectors G).flatMap fun v => (List.finRange 3).map (plus v · g)
+
+theorem mem_vectors (h : InSpan G w) : ∃ u ∈ vectors G, ∀ i, get u i = w i := by
+  induction G generalizing w with
+  | nil => exact ⟨zero, by simp [vectors], fun i => by simp [h i]⟩
+  | cons g G ih =>
+    obtain ⟨c, v, hv, eq⟩ := h
+    obtain ⟨u, member, hu⟩ := ih hv
+    exact ⟨plus u c g, List.mem_flatMap.2 ⟨u, member, List.mem_map.2 ⟨c, by simp, rfl⟩⟩,
+      by simp [hu, eq]⟩
+
+@[specialize] def branches (p : V → Bool) : List V → V → Bool
+  | [], start => p start
+  | g :: G, start => branches p G start && branches p G (add start g) && branches p G (sub start g)
+
+theorem branches_sound {p : V → Bool} {start} (h : branches p G start) (hw : InSpan G w) :
     ∃ u, p u ∧ ∀ i, get u i = get start i + w i := by
   induction G generalizing start w with
   | nil => exact ⟨start, h, fun i => by simp [hw i]⟩
   | cons g G ih =>
     obtain ⟨c, v, hv, hw⟩ := hw
-    have : every p G (plus start c g) := by
-      cases G <;> simp only [every, Bool.and_eq_true, plus] at h ⊢ <;> (repeat' split) <;> simp [h]
+    have : branches p G (plus start c g) := by
+      simp only [branches, Bool.and_eq_true, plus] at h ⊢
+      (repeat' split) <;> simp [h]
     refine (ih this hv).imp fun u h => ⟨h.1, fun i => ?_⟩
     rw [h.2, hw, get_plus]
     grind only
+
+/-- `p` holds for `start` plus each vector of the span. The span of the first generators is listed,
+so that the innermost loop is a plain one. -/
+@[inline] def every (p : V → Bool) (G : List V) (start : V) : Bool :=
+  let first := vectors (G.take 5)
+  branches (fun v => first.all fun u => p (add v u)) (G.drop 5) start
+
+theorem every_sound {p : V → Bool} {start} (h : every p G start) (hw : InSpan G w) :
+    ∃ u, p u ∧ ∀ i, get u i = get start i + w i := by
+  obtain ⟨x, y, hx, hy, sum⟩ := InSpan.split ((List.take_append_drop 5 G).symm ▸ hw)
+  unfold every at h
+  obtain ⟨v, passed, hv⟩ := branches_sound h hy
+  obtain ⟨u, member, hu⟩ := mem_vectors hx
+  exact ⟨add v u, List.all_eq_true.1 passed u member, fun i => by
+    rw [get_add, hv, hu, sum]; grind only⟩
 
 theorem every_zero {p : V → Bool} (h : every p G zero) (hw : InSpan G w) : ∃ u, p u ∧ get u = w :=
   (every_sound h hw).imp fun _ h => ⟨h.1, funext fun i => by simp [h.2]⟩

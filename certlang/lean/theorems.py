@@ -87,7 +87,8 @@ def theorem_of(verdict: Verdict, budget: Budget, seconds: float = DEFAULT_SECOND
             last = replace(proof, stem=THEOREM_NAME, type=f"Certlang.{proof.type}")
             return Theorem(last.type, declarations_text(last), native_seconds(last) is not None)
     except TooLarge as cost:
-        raise NoTheorem(f"{_obstacle(verdict.proof)} would take {cost}") from None
+        limit = f"`certlang lean --lean-seconds` allows {seconds:.0f}"
+        raise NoTheorem(f"{_obstacle(verdict.proof)} would take {cost}; {limit}") from None
     except STOPS as error:
         cause = as_stop(error).message
         raise NoTheorem(f"{_obstacle(verdict.proof)} is beyond the budget: {cause}") from None

@@ -1,4 +1,4 @@
-"""A paraboloid as quadratic forms over the prime field, for `Rules/Quadrics.lean`."""
+"""Quadratic forms over the prime field, for `Rules/Paraboloids.lean` and `Rules/Quadrics.lean`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from itertools import combinations_with_replacement, product
 
 from certlang.algebra.fields import Field
 from certlang.expanders.codes.paraboloid import Paraboloid
+from certlang.expanders.codes.quadric import Quadric
 from certlang.expanders.sets.coefficients import Coefficients
 from certlang.lean.checks import Check
 from certlang.lean.source import Declaration
@@ -17,23 +18,40 @@ Quadratic = dict[tuple[int, int], int]
 """The element number of the coefficient of each product of two unknowns."""
 
 
-def paraboloid(statement: str, form: Form, q: int) -> Declaration | None:
-    """Lean is given an affine image of the set: its terms of lower degree are dropped."""
-    surface = form.inner if isinstance(form, Coefficients) else form
-    if not isinstance(surface, Paraboloid) or surface.field.characteristic != q or q == 2:
+def surface(statement: str, form: Form, q: int) -> Declaration | None:
+    """Lean is given an affine image of the set, on which its equations are simpler."""
+    inner = form.inner if isinstance(form, Coefficients) else form
+    if not isinstance(inner, (Paraboloid, Quadric)) or inner.field.characteristic != q or q == 2:
         return None
-    field, count, polynomials = surface.field, surface.arity, surface.polynomials
+    field, polynomials = inner.field, inner.polynomials
     if not polynomials or any(each.degree > 2 for each in polynomials):
         return None
-    pairs = list(combinations_with_replacement(range(count), 2))
-    left = [{pair: each.coefficient(*pair) for pair in pairs} for each in polynomials]
+    if isinstance(inner, Paraboloid):
+        pairs = list(combinations_with_replacement(range(inner.arity), 2))
+        forms = [{pair: each.coefficient(*pair) for pair in pairs} for each in polynomials]
+        return _paraboloid(statement, forms, inner.arity, field)
+    normal = inner.diagonalised
+    if normal is None or len(normal.squares) + normal.has_linear_term < inner.arity:
+        return None
+    squares = [square.number for square in normal.squares]
+    if normal.has_linear_term:
+        diagonal = {(i, i): square for i, square in enumerate(squares)}
+        return _paraboloid(statement, [diagonal], len(squares), field)
+    if len(squares) != 3 or field.degree > 1:
+        return None
+    constant = -normal.constant.number % q
+    return Check(q * q, 40).proves(statement, "Quadric.sound", *squares, constant)
+
+
+def _paraboloid(statement: str, left: list[Quadratic], unknowns: int, field: Field) -> Declaration:
     right: list[Quadratic] = [{} for _ in left]
-    if len(left) == 1 and count == 2:
+    count = unknowns
+    if len(left) == 1 and unknowns == 2:
         # Completing the square leaves a x^2 - e y^2, whose two halves are listed apart.
-        a, b, c = (left[0][pair] for pair in pairs)
+        a, b, c = (left[0].get(pair, 0) for pair in ((0, 0), (0, 1), (1, 1)))
         e = field.minus(field.over(field.times(b, b), field.times(field.residue(4), a)), c)
         left, right, count = [{(0, 0): a}], [{(0, 0): e}], 1
-    m, n = count * field.degree, (surface.arity - count) * field.degree
+    q, m, n = field.characteristic, count * field.degree, (unknowns - count) * field.degree
     terms = len(left) * field.degree * m * (m + 1) // 2
     check = Check((q**m + q**n) * (terms + 100), 12)
     A, B = (check.naturals("forms", _over_prime(forms, field)) for forms in (left, right))

@@ -17,7 +17,7 @@ from certlang.families.shannon import Shannon
 from certlang.lean.checks import BY_KERNEL, Check, cheapest
 from certlang.lean.evidence import blocks
 from certlang.lean.evidence.disjoint import Algebra
-from certlang.lean.evidence.quadrics import paraboloid
+from certlang.lean.evidence.quadrics import surface
 from certlang.lean.source import Declaration, Part, lemma, term
 from certlang.values.form import Form
 
@@ -68,7 +68,7 @@ class _Codes:
         if isinstance(form, Span):
             return _subgroup(statement, form, self.q) if self.is_cycle else None
         if not isinstance(form, (Union, Difference, Intersection)):
-            return None if self.is_cycle else paraboloid(statement, form, self.q)
+            return None if self.is_cycle else surface(statement, form, self.q)
         # For even q, the words x, y, x of two terms may be related, which a block does not allow.
         if (self.is_cycle or self.q % 2) and (words := self.layout.algebra.of_form(form)):
             return self._blocks(statement, self.layout.block((words,)))

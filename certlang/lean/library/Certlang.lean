@@ -18,6 +18,7 @@ import Certlang.Rules.ExactOuterTest
 import Certlang.Rules.Kronecker
 import Certlang.Rules.LinearCodes
 import Certlang.Rules.Numerals
+import Certlang.Rules.Paraboloids
 import Certlang.Rules.PastDistance
 import Certlang.Rules.Products
 import Certlang.Rules.Quadrics

@@ -1,7 +1,7 @@
 import Certlang.Statements
 /-!
-What the theorems say of answers that hold square roots. A reader of such a theorem has to trust this
-file too.
+What the theorems say of answers that hold square roots. A reader of such a theorem has to trust
+this file too.
 -/
 namespace Certlang
 

@@ -7,7 +7,8 @@ namespace Certlang.Covering
 def covers : (points : List Nat) → (t left : Nat) → Bool
   | _, 0, left => left != 0
   | [], _, _ => true
-  | through :: points, t + 1, left => covers points t (left &&& through) && covers points (t + 1) left
+  | through :: points, t + 1, left => covers points t (left &&& through) &&
+    covers points (t + 1) left
 
 theorem covers_sound {through : Nat → Nat} {points T : List Nat} {left}
     (h : covers (points.map through) T.length left) (nodup : T.Nodup) (inside : T ⊆ points) :

@@ -22,7 +22,8 @@ theorem wide_sound {c x y} (h : wide (c * c.abs) (dot x y) (dot x x * dot y y)) 
   unfold Wide
   generalize c * c.abs = bound, dot x x * dot y y = squares at *
   have scaled := Rat.intCast_le_intCast.2 (of_decide_eq_true h)
-  have positive : (0 : Rat) < (bound.den : Int) := Rat.intCast_pos.2 (by have := bound.den_pos; omega)
+  have positive : (0 : Rat) < (bound.den : Int) :=
+    Rat.intCast_pos.2 (by have := bound.den_pos; omega)
   have whole : bound * ((bound.den : Int) : Rat) = bound.num := by
     conv => lhs; lhs; rw [← Rat.num_divInt_den bound, Rat.divInt_eq_div]
     grind

@@ -18,7 +18,8 @@ def check (n : Nat) (least : Surd r) (denominator : Int) (side : Surd r)
 
 def inSquare (n r : Nat) (a b denominator side : Int) (rows : List (List Int)) : Bool :=
   check n ⟨2 * a, 2 * b⟩ denominator ⟨side, 0⟩
-    (fun p => Surd.le 0 p.1 && p.1.le ⟨side, 0⟩ && Surd.le 0 p.2 && p.2.le ⟨side, 0⟩) (points r rows)
+    (fun p => Surd.le 0 p.1 && p.1.le ⟨side, 0⟩ && Surd.le 0 p.2 && p.2.le ⟨side, 0⟩)
+      (points r rows)
 
 theorem square (side rows) (h : inSquare n r a b denominator side rows) :
     HasSurdHeilbronnSet n r a b denominator :=

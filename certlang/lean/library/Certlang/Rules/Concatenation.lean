@@ -49,7 +49,8 @@ theorem HasSeparatingCode.concatenate (outer : HasSeparatingCode Q N k size)
   have width {a} (h : a < I.length) : (f a).length = n := (words _ (member h)).1
   have inj {a c} (ha : a < I.length) (hc : c < I.length) (eq : f a = f c) : a = c :=
     (List.getElem_inj (h₀ := ha) (h₁ := hc) nodup).1 (by simpa [f, ha, hc] using eq)
-  refine outer.map (·.flatMap f) ?_ ?_ fun x y z hx hy hz h => Nat.le_trans (Nat.mul_le_mul_left b h) ?_
+  refine outer.map (·.flatMap f) ?_ ?_ fun x y z hx hy hz h =>
+    Nat.le_trans (Nat.mul_le_mul_left b h) ?_
   all_goals clear outer
   · induction N with
     | zero => simp +contextual [IsWord]

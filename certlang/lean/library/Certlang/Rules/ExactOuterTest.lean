@@ -23,7 +23,8 @@ deriving Decidable
 
 /-- `t`, `-t` and some `s` are different words of the code, with no separation. -/
 def Bad (G : List (Nines N)) (t : Vec N) : Prop :=
-  InSpan G t ∧ (∃ p, symbol t p ≠ (0, 0)) ∧ ∃ s, InSpan G s ∧ (∀ p, Close (symbol t p) (symbol s p)) ∧
+  InSpan G t ∧ (∃ p, symbol t p ≠ (0, 0)) ∧ ∃ s, InSpan G s ∧
+    (∀ p, Close (symbol t p) (symbol s p)) ∧
     (∃ p, symbol s p ≠ symbol t p) ∧ ∃ p, symbol s p ≠ (symbol t p).neg
 
 def zeroAt (t : Vec N) (p : Fin N) : Bool := symbol t p = (0, 0)
@@ -40,7 +41,8 @@ def zeroAt (t : Vec N) (p : Fin N) : Bool := symbol t p = (0, 0)
     if a = b then restrict (fun g => get g (p, false) - get g (p, true)) D
     else restrict (fun g => get g (p, false) + get g (p, true)) D
 
-theorem parallel_sound {t p s} {D : List (Nines N)} (h : InSpan D s) (close : Close t (symbol s p)) :
+theorem parallel_sound {t p s} {D : List (Nines N)} (h : InSpan D s)
+    (close : Close t (symbol s p)) :
     InSpan (parallel t p D) s := by
   have minus : Linear fun w : Vec N => w (p, false) - w (p, true) := by
     intro w v g c h; simp only [h]; grind only
@@ -72,7 +74,8 @@ theorem good_sound {positions t} (h : good positions G t) : ¬Bad G (get t) := b
   rcases tested with (zero | zero) | ⟨p, _, far⟩
   · exact other <| (by decide : ∀ s t : Nine, (s.1 - t.1, s.2 - t.2) = (0, 0) → s = t) _ _ <| by
       simpa only [symbol, get_sub] using (symbol_eq_zero (sub s t) p).2 (by simp [zero])
-  · exact opposite <| (by decide : ∀ s t : Nine, (s.1 + t.1, s.2 + t.2) = (0, 0) → s = t.neg) _ _ <| by
+  · exact opposite <|
+      (by decide : ∀ s t : Nine, (s.1 + t.1, s.2 + t.2) = (0, 0) → s = t.neg) _ _ <| by
       simpa only [symbol, get_add] using (symbol_eq_zero (add s t) p').2 (by simp [zero])
   · exact far (close p)
 
@@ -89,7 +92,8 @@ def Symmetry.act (σ : Symmetry N) (w : Vec N) : Vec N
 theorem symbol_act (σ : Symmetry N) (w p) :
     symbol (σ.act w) p = (σ.scalar p).times (symbol w (σ.source p)) := rfl
 
-def cells (N : Nat) : List (List (Fin N × Bool)) := (List.finRange N).map fun p => [(p, false), (p, true)]
+def cells (N : Nat) : List (List (Fin N × Bool)) :=
+  (List.finRange N).map fun p => [(p, false), (p, true)]
 
 /-- `w` is `sum` plus a word of the span, of generators in echelon form. -/
 def spanned (w : Vec N) (sum : Nines N) : List (Nines N) → Bool
@@ -132,7 +136,8 @@ theorem Symmetry.bad {σ : Symmetry N} {t} (h : σ.keeps G) (bad : Bad G t) :
     ⟨p', eq ▸ h⟩
   have zero p t := (times_keeps _ t t (nonzero p)).1
   have other p s t := (times_keeps _ s t (nonzero p)).2
-  have zeros p : zeroAt (σ.act t) p = zeroAt t (σ.source p) := by simp only [zeroAt, symbol_act, zero]
+  have zeros p : zeroAt (σ.act t) p = zeroAt t (σ.source p) := by
+    simp only [zeroAt, symbol_act, zero]
   obtain ⟨ht, live, s, hs, close, first, second⟩ := bad
   refine ⟨⟨inside ht, ?_, σ.act s, inside hs, ?_⟩, zeros, ?_⟩
   · simpa only [symbol_act, ne_eq, zero] using onto live
@@ -190,8 +195,9 @@ theorem leading_sound {test positions D} {t : Vec N} (h : leading test positions
           (unit ▸ (by decide : ∀ c : Trit, c ≠ 0 → 1 * 1 + -c * c = 0) _ pivot)
       exact ⟨u, passed, funext fun i => by rw [eq, get_plus, get_zero]; grind only⟩
 
-/-- `good`, on the four parts of a word, so that the scan makes no object for a word that it skips. -/
-@[noinline] def goodParts (positions : List (Fin N)) (G : List (Nines N)) (a b c d : UInt64) : Bool :=
+/-- `good`, on the parts of a word, so that the scan makes no object for a word that it skips. -/
+@[noinline] def goodParts (positions : List (Fin N)) (G : List (Nines N)) (a b c d : UInt64) :
+    Bool :=
   good positions G ⟨a, b, c, d⟩
 
 def scan (G : List (Nines N)) (zeros : Nat) (pattern : Pattern N) : Bool :=
@@ -212,7 +218,8 @@ theorem countP_le {α} (p q : α → Bool) (l : List α) :
   induction l <;> simp only [List.countP_cons, List.countP_nil] <;> grind
 
 theorem scan_sound {zeros pattern t} (h : scan G zeros pattern)
-    (scalars : ∀ l ≠ (0, 0), (scaling l).keeps G) (many : zeros ≤ (List.finRange N).countP (zeroAt t))
+    (scalars : ∀ l ≠ (0, 0), (scaling l).keeps G)
+    (many : zeros ≤ (List.finRange N).countP (zeroAt t))
     (fits : ∀ e ∈ pattern, zeroAt t e.1 = e.2) : ¬Bad G t := fun bad => by
   have scaled l hl := Symmetry.bad (scalars l hl) bad
   simp only [scan] at h
@@ -221,7 +228,8 @@ theorem scan_sound {zeros pattern t} (h : scan G zeros pattern)
     (fun l hl => List.foldlRecOn (motive := (InSpan · _)) _ _ (scaled l hl).1.1 fun D h e he => by
       split
       · rename_i zero
-        exact vanishing_sound h (of_decide_eq_true (((scaled l hl).2.1 _).trans ((fits e he).trans zero)))
+        exact vanishing_sound h
+          (of_decide_eq_true (((scaled l hl).2.1 _).trans ((fits e he).trans zero)))
       · exact h)
     (bad.2.1.imp fun p h => ⟨List.mem_finRange p, h⟩)
   have zeroBit p : zeroAt t p = !u.support.toNat.testBit p := by
@@ -233,7 +241,8 @@ theorem scan_sound {zeros pattern t} (h : scan G zeros pattern)
     decide_eq_false_iff_not, beq_iff_eq] at passed
   rcases passed with (⟨few, short⟩ | ⟨e, he, clash⟩) | solved
   · have := countP_le (zeroAt t) (unknown.toNat.testBit ·.val) (List.finRange N)
-    have counted count := moreBits_complete (count := count) (z := unknown ^^^ (unknown &&& u.support))
+    have counted count :=
+      moreBits_complete (count := count) (z := unknown ^^^ (unknown &&& u.support))
       (l := (List.finRange N).filter fun p => zeroAt t p && unknown.toNat.testBit p)
       ((List.pairwise_lt_finRange N).filter _) (by simp +contextual [zeroBit])
     rw [← List.countP_eq_length_filter] at counted
@@ -254,7 +263,8 @@ def covers : (block : List (Fin N)) → (zeros : Nat) → List (Pattern N) → B
   | [], zeros, patterns => 0 < zeros || patterns.contains []
   | p :: block, zeros, patterns => block.length + 1 < zeros || patterns.contains [] ||
     !patterns.isEmpty &&
-      (covers block (zeros - 1) (assume p true patterns) && covers block zeros (assume p false patterns))
+      (covers block (zeros - 1) (assume p true patterns) &&
+        covers block zeros (assume p false patterns))
 
 theorem covers_sound {block zeros patterns} {Z : Fin N → Bool} (h : covers block zeros patterns)
     (many : zeros ≤ block.countP Z) : ∃ pattern ∈ patterns, ∀ e ∈ pattern, Z e.1 = e.2 := by
@@ -373,7 +383,7 @@ def symmetry (row : List Nat) : Symmetry N :=
   ⟨fun p => .ofNat N (row.getD p 0),
     fun p => (.ofNat 3 (row.getD (N + p) 0), .ofNat 3 (row.getD (N + p) 0 / 3))⟩
 
-/-- Each row lists the first zeros of the block, so the other positions before its last are not 0. -/
+/-- A row lists the first zeros of the block, so the other positions before its last are not 0. -/
 def part (block : List Nat) (zeros : Nat) (rows : List (List Nat)) : Part N :=
   ⟨block.map (.ofNat N), zeros, rows.map fun row =>
     (block.take (if row.isEmpty then 0 else block.idxOf (row.getLastD 0) + 1)).map fun p =>

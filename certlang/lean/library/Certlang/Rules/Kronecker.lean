@@ -65,7 +65,8 @@ theorem total_mul (s t) (f g h : Nat → R) (split : ∀ r, h r = f (r / t) * g 
 
 theorem scheme_kronecker {same : R → R → Prop} {n m p s n' m' p' t}
     (mul : ∀ {a b c d}, same a b → same c d → same (a * c) (b * d))
-    (left : ∃ U V W, IsScheme same n m p s U V W) (right : ∃ U V W, IsScheme same n' m' p' t U V W) :
+    (left : ∃ U V W, IsScheme same n m p s U V W)
+    (right : ∃ U V W, IsScheme same n' m' p' t U V W) :
     ∃ U V W, IsScheme same (n * n') (m * m') (p * p') (s * t) U V W := by
   obtain ⟨U, V, W, left⟩ := left
   obtain ⟨U', V', W', right⟩ := right

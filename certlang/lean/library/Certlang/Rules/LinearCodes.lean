@@ -3,7 +3,7 @@ import Certlang.Tools.Trits
 /-!
 Codes that are linear over the field of three elements, and the rule for trifferent ones.
 
-A symbol of the code is a cell of `r` trits, so codes over the field of `3^r` elements are among them.
+A symbol is a cell of `r` trits, so codes over the field of `3^r` elements are among them.
 -/
 namespace Certlang.Linear
 
@@ -39,7 +39,8 @@ def Repeats (x y z : ι → Trit) : Prop := (∀ i, x i = y i) ∨ (∀ i, y i =
 /-- Each generator has a position at which the later ones are 0. -/
 def independent (positions : List ι) : List V → Bool
   | [] => true
-  | g :: G => positions.any (fun i => get g i != 0 && G.all (get · i == 0)) && independent positions G
+  | g :: G => positions.any (fun i => get g i != 0 && G.all (get · i == 0)) &&
+    independent positions G
 
 /-- The vectors of the span, which differ on the positions. -/
 theorem listed {positions : List ι} {G : List V} (h : independent positions G) :
@@ -108,8 +109,10 @@ theorem multiple_sound {s g} (h : multiple s g) : InSpan [s] (get g) := by
   simp only [multiple, Bool.or_eq_true] at h
   rcases h with (h | h) | h <;> have h := Trits.isZero_sound h
   · exact solve 0 (by simpa using h)
-  · exact solve 1 fun i => (by decide : ∀ a b : Trit, a - b = 0 → a = 1 * b) _ _ (get_sub g s i ▸ h i)
-  · exact solve 2 fun i => (by decide : ∀ a b : Trit, a + b = 0 → a = 2 * b) _ _ (get_add g s i ▸ h i)
+  · exact solve 1 fun i =>
+      (by decide : ∀ a b : Trit, a - b = 0 → a = 1 * b) _ _ (get_sub g s i ▸ h i)
+  · exact solve 2 fun i =>
+      (by decide : ∀ a b : Trit, a + b = 0 → a = 2 * b) _ _ (get_add g s i ▸ h i)
 
 def minimal (s : Trits Nat) : (positions : List Nat) → (skips : Nat) → List (Trits Nat) → Bool
   | [], _, D => D.all (multiple s)
@@ -156,7 +159,8 @@ theorem sound {n m size} (rows) (h : check n m size rows) : HasSeparatingCode 3 
         simp only [hs, Function.comp, Separate, Agree, List.forall_mem_singleton, decide_eq_true_eq]
         generalize x i = a, y i = b, z i = c
         revert a b c; decide
-      have each i := (by decide : ∀ c x y z : Trit, 2 * x + 1 * y = 0 + c * (1 * (1 * x + 1 * y) + 1 * z) →
+      have each i :=
+        (by decide : ∀ c x y z : Trit, 2 * x + 1 * y = 0 + c * (1 * (1 * x + 1 * y) + 1 * z) →
         (c = 0 → x = y) ∧ (c = 2 → y = z) ∧ (c = 1 → x = z)) c (x i) (y i) (z i)
           (by simpa only [hs, hv i] using eq i)
       exact ((by decide : ∀ c : Trit, c = 0 ∨ c = 2 ∨ c = 1) c).imp (fun h i => (each i).1 h)

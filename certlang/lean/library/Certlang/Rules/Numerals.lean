@@ -16,7 +16,8 @@ def places (rows : List (List Int)) : Places := rows.map fun row => (row.headD 1
 
 def numbers : Places → List Int
   | [] => [0]
-  | (radix, digits) :: rest => combine (fun high digit => digit + radix * high) (numbers rest) digits
+  | (radix, digits) :: rest =>
+    combine (fun high digit => digit + radix * high) (numbers rest) digits
 
 def next (a b radix : Int) (digits carries : List Int) : List Int :=
   let errors := digits.flatMap fun u => digits.flatMap fun v =>

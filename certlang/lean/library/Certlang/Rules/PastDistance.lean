@@ -50,7 +50,8 @@ theorem differences_inSpan {G x y z} (hx : InSpan G x) (hy : InSpan G y) (hz : I
     refine h.image (fun w => differences (fun _ => 0) (a * w ·) (b * w ·)) ?_
       fun g hg => eq g ▸ .member (inside g hg)
     rintro ⟨_ | _ | _, i⟩ w v g c h <;> simp only [differences, h i] <;> grind only
-  refine (part 1 0 (⟨·, zero⟩) (by simp +contextual [basis]) ?_ (hx.linear hy 2 1 fun _ => rfl)).linear
+  refine InSpan.linear
+    (part 1 0 (⟨·, zero⟩) (by simp +contextual [basis]) ?_ (hx.linear hy 2 1 fun _ => rfl))
     (part 0 1 (⟨zero, ·⟩) (by simp +contextual [basis]) ?_ (hx.linear hz 2 1 fun _ => rfl)) 1 1 ?_
   iterate 2
     intro g
@@ -81,7 +82,8 @@ theorem settled_sound {D x y z} (h : settled D) (inside : InSpan D (differences 
     inside.vanishes fun d hd => Trits.isZero_sound (List.all_eq_true.1 h d hd) i
   simp only [settled, Bool.or_eq_true, or_assoc] at h
   exact h.imp (fun h i => ((sub_eq_zero ..).1 (zero .xy h i)).symm) <| .imp
-    (fun h i => (sub_eq_zero ..).1 (zero .yz h i)) fun h i => ((sub_eq_zero ..).1 (zero .xz h i)).symm
+    (fun h i => (sub_eq_zero ..).1 (zero .yz h i)) fun h i =>
+      ((sub_eq_zero ..).1 (zero .xz h i)).symm
 
 /-- At most `skips` more cells separate the words. -/
 def search : (cells : List (List Nat)) → (skips : Nat) → List Differences → Bool
@@ -109,7 +111,7 @@ theorem search_sound {cells skips D x y z} (h : search cells skips D)
     rw [if_pos (by simp [Separate, a, b, c])] at few
     exact ih (skip.resolve_left (by omega)) inside (by omega)
 
-/-- In the first cell that does not separate the words, the two that agree are called `x` and `y`. -/
+/-- In the first cell that does not separate the words, those that agree are named `x` and `y`. -/
 def start : (cells : List (List Nat)) → (skips : Nat) → List Differences → Bool
   | [], _, D => settled D
   | cell :: cells, skips, D =>

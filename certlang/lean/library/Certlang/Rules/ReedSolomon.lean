@@ -65,7 +65,8 @@ theorem division (law : R.Lawful) (x a c f) :
 
 theorem quotient_inj (law : R.Lawful) {a} {f g : List F}
     (h : quotient R a f = quotient R a g) : f = g := by
-  induction f generalizing g <;> cases g <;> simp only [quotient, List.cons.injEq, reduceCtorEq] at h ⊢
+  induction f generalizing g <;> cases g <;>
+    simp only [quotient, List.cons.injEq, reduceCtorEq] at h ⊢
   rename_i c f ih d g
   obtain rfl := ih h.2
   exact ⟨add_right_cancel law h.1, rfl⟩
@@ -128,9 +129,11 @@ theorem agreements_map {α} (u v : α → Nat) (l : List α) :
 variable (Q : Nat) [NeZero Q]
 
 def tables (sums products : Array (Array Nat)) : Arithmetic (Fin Q) :=
-  let negatives := (sums.map (·.toList.idxOf 0))
-  { zero := 0, add := fun a b => .ofNat Q (entry sums a b), neg := fun a => .ofNat Q (negatives.getD a 0)
-    mul := fun a b => .ofNat Q (entry products a b) }
+  let negatives := sums.map (·.toList.idxOf 0)
+  { zero := 0
+    add a b := .ofNat Q (entry sums a b)
+    neg a := .ofNat Q (negatives.getD a 0)
+    mul a b := .ofNat Q (entry products a b) }
 
 def lawful (R : Arithmetic (Fin Q)) : Bool :=
   let all := List.finRange Q

@@ -70,7 +70,8 @@ def closed (gs : List Move) (S : List (List Int)) : Bool :=
     let back := (g.zipIdx.mergeSort (·.1.1 ≤ ·.1.1)).map fun ((_, sign), j) => (j, sign)
     S.all fun y => let x := act back y; members.contains x && act g x == y
 
-theorem closed_sound {gs S g y} (h : closed gs S) (hg : g ∈ gs) (hy : y ∈ S) : y ∈ S.map (act g) := by
+theorem closed_sound {gs S g y} (h : closed gs S) (hg : g ∈ gs) (hy : y ∈ S) :
+    y ∈ S.map (act g) := by
   simp only [closed, List.all_eq_true, Bool.and_eq_true, beq_iff_eq, Std.HashSet.contains_ofList,
     List.contains_iff_mem] at h
   exact List.mem_map.2 ⟨_, h g hg y hy⟩

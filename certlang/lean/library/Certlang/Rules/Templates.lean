@@ -62,7 +62,8 @@ theorem sound {k p k' N} (base : HasSchurColouring k p) (h : T.check k p k' N) :
   obtain ⟨⟨wide, few⟩, start⟩ := h
   have fits := T.everywhere wide (fun x a b => (start x a b).1) fun x past h => by
     simp only [Fits, T.periodic wide past] at h ⊢
-    have := Nat.mul_le_mul_left T.width (show p + 1 - T.level x ≤ p + 1 - (T.level x + 1) + 1 by omega)
+    have := Nat.mul_le_mul_left T.width
+      (show p + 1 - T.level x ≤ p + 1 - (T.level x + 1) + 1 by omega)
     rw [Nat.mul_succ] at this
     omega
   have adds := T.everywhere (P := fun x => ∀ y, 1 ≤ y → T.Adds x y) wide

@@ -111,7 +111,8 @@ theorem moreBits_complete {count z} {l : List (Fin N)} (sorted : l.Pairwise (· 
       refine ih (count := count) sorted.of_cons (fun j hj => ?_) (by simpa using many)
       have one : 1 ≤ z := UInt64.le_iff_toNat_le.2 (Nat.pos_of_ne_zero (by
         intro h; simp [h] at first))
-      rw [withoutLowest, UInt64.toNat_and, UInt64.toNat_sub_of_le _ _ one, Nat.testBit_and, UInt64.toNat_one,
+      rw [withoutLowest, UInt64.toNat_and, UInt64.toNat_sub_of_le _ _ one, Nat.testBit_and,
+        UInt64.toNat_one,
         testBit_pred (List.rel_of_pairwise_cons sorted hj) first]
       simp [rest j hj]
 

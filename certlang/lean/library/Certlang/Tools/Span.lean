@@ -109,7 +109,8 @@ theorem InSpan.restrict (h : InSpan G w) {φ} (linear : Linear φ) (zero : φ w 
     split <;> rename_i pivot
     · exact ⟨c, v, ih hv (by simpa [pivot] using zero), h⟩
     · let Φ (v : ι → Trit) i := v i - φ v * φ (get b) * get b i
-      have cleared : ∀ (G : List V), ∀ g ∈ G, ∃ g' ∈ restrict.clear (fun g => φ (get g)) (φ (get b)) b G,
+      have cleared :
+        ∀ (G : List V), ∀ g ∈ G, ∃ g' ∈ restrict.clear (fun g => φ (get g)) (φ (get b)) b G,
           get g' = Φ (get g) := fun G g hg => by
         induction hg with
         | tail _ _ ih => exact ih.imp fun _ h => ⟨.tail _ h.1, h.2⟩

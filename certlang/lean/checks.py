@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 from decimal import Decimal
 
 from certlang.lean.source import Declaration, Part, lemma, needed, table
@@ -13,12 +15,14 @@ from certlang.values.types import Array
 
 DEFAULT_SECONDS = 300.0
 BY_KERNEL = "(by decide +kernel)"
-most_seconds = ContextVar("most_seconds", default=DEFAULT_SECONDS)
 
+_KERNEL_SECONDS = 12.0
+_TRIFLING_KERNEL_SECONDS = 0.1
 _SHORT_SECONDS = 0.05
-_KERNEL_MICROSECONDS = 12_000_000
 _MICROSECONDS_PER_LITERAL = 3000
 _NANOSECONDS_PER_PACKED_ENTRY = 3000
+# The most seconds that one check may take: compiled, and in the kernel.
+_limits = ContextVar("limits", default=(DEFAULT_SECONDS, _KERNEL_SECONDS))
 
 
 class NoTheorem(Exception):
@@ -45,14 +49,13 @@ class Check:
     def __init__(
         self, steps: int, nanoseconds: int, microseconds: int | None = None, entries: int = 0
     ) -> None:
-        total = steps * nanoseconds + entries * _NANOSECONDS_PER_PACKED_ENTRY
-        if total > most_seconds.get() * 1e9:
-            raise TooLarge(total)
-        self.seconds = total / 1e9
-        self.is_native = (
-            microseconds is None
-            or steps * microseconds + entries * _MICROSECONDS_PER_LITERAL > _KERNEL_MICROSECONDS
-        )
+        most, most_in_kernel = _limits.get()
+        compiled = steps * nanoseconds + entries * _NANOSECONDS_PER_PACKED_ENTRY
+        if compiled > most * 1e9:
+            raise TooLarge(compiled)
+        in_kernel = (steps * (microseconds or 0) + entries * _MICROSECONDS_PER_LITERAL) / 1e6
+        self.is_native = microseconds is None or in_kernel > most_in_kernel
+        self.seconds = compiled / 1e9 if self.is_native else in_kernel
 
     def naturals(self, stem: str, rows: Array | Sequence[Sequence[int]]) -> Part:
         return table(stem, rows, False, self.is_native)
@@ -67,39 +70,62 @@ class Check:
 
     def proves(self, statement: str, *soundness: Part) -> Declaration:
         """The lemma by a theorem of the library whose last hypothesis is that this check passes."""
-        if self.is_native:
-            return lemma(statement, *soundness, "(by native_decide)", native_seconds=self.seconds)
-        return lemma(statement, *soundness, BY_KERNEL)
+        proof = lemma(statement, *soundness, "(by native_decide)" if self.is_native else BY_KERNEL)
+        return replace(proof, is_native=self.is_native, seconds=self.seconds)
 
 
-def native_seconds(proof: Declaration) -> float | None:
-    """The estimate for all the compiled checks of a proof, or None if the kernel runs them all."""
-    times = [each.native_seconds for each in needed(proof) if each.native_seconds is not None]
-    return sum(times) if times else None
+def is_native(proof: Declaration) -> bool:
+    return any(each.is_native for each in needed(proof))
+
+
+def _seconds(proof: Declaration, native: bool) -> float:
+    return sum(each.seconds for each in needed(proof) if each.is_native == native)
+
+
+@contextmanager
+def _within(compiled: float, in_kernel: float) -> Iterator[None]:
+    token = _limits.set((compiled, in_kernel))
+    try:
+        yield
+    finally:
+        _limits.reset(token)
+
+
+def affordable(find: Callable[[], Declaration], seconds: float) -> Declaration:
+    """A proof whose checks together take about so long at most.
+
+    The kernel is given real work only if it can do all of it, and soon.
+    """
+    with _within(seconds, _KERNEL_SECONDS):
+        proof = find()
+    if _seconds(proof, native=False) > (1 if is_native(proof) else 2 * _KERNEL_SECONDS):
+        with _within(seconds, _TRIFLING_KERNEL_SECONDS):
+            proof = find()
+    if (total := _seconds(proof, native=True)) > seconds:
+        raise TooLarge(int(total * 1e9))
+    return proof
 
 
 def cheapest(ways: Iterable[Callable[[], Declaration | None]]) -> Declaration:
-    """The best proof. A way gives None if it does not apply, and the last one always applies.
+    """The first proof that the kernel can check, or else the quickest.
 
-    Each way has only as long as the best so far, so a large answer is not listed in vain.
+    A way gives None if it does not apply, and the last one always applies. Each has only as long
+    as the best so far, so a large answer is not listed in vain.
     """
     best, least = None, math.inf
+    most, most_in_kernel = _limits.get()
     failures: list[TooLarge | Undecided] = []
     for way in ways:
-        # A check that the kernel can run is always short, and is preferred to any compiled one.
-        token = most_seconds.set(min(most_seconds.get(), max(least, _SHORT_SECONDS)))
         try:
-            proof = way()
+            with _within(min(most, max(least, _SHORT_SECONDS)), most_in_kernel):
+                proof = way()
         except (TooLarge, Undecided) as failure:
             failures.append(failure)
             continue
-        finally:
-            most_seconds.reset(token)
         if proof is not None:
-            seconds = native_seconds(proof)
-            if seconds is None:
+            if not is_native(proof):
                 return proof
-            if seconds < least:
+            if (seconds := _seconds(proof, native=True)) < least:
                 best, least = proof, seconds
     if best is None:
         raise min(failures, key=lambda failure: getattr(failure, "nanoseconds", 0))

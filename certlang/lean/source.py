@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from textwrap import wrap
 from typing import TypeAlias
@@ -26,7 +27,8 @@ class Declaration:
     type: str
     value: Sequence[Part]
     is_theorem: bool = False
-    native_seconds: float | None = field(default=None, kw_only=True)  # if it uses `native_decide`
+    is_native: bool = False  # whether its own check uses `native_decide`
+    seconds: float = 0  # about what that check takes
 
 
 Part: TypeAlias = str | int | Fraction | Declaration | list["Part"] | tuple["Part", ...]
@@ -38,8 +40,8 @@ def term(*parts: Part) -> str:
     return " ".join(_text(part, {}) for part in parts)
 
 
-def lemma(statement: str, *proof: Part, native_seconds: float | None = None) -> Declaration:
-    return Declaration("step", statement, proof, True, native_seconds=native_seconds)
+def lemma(statement: str, *proof: Part) -> Declaration:
+    return Declaration("step", statement, proof, True)
 
 
 def table(stem: str, rows: Array | Sequence[Sequence[int]], signed: bool, packed: bool) -> Part:
@@ -81,10 +83,17 @@ def declarations_text(last: Declaration) -> str:
         names[each] = each.stem + (str(seen[each.stem]) if uses[each.stem] > 1 else "")
         value = " ".join(_text(part, names) for part in each.value)
         if "\n" not in value:
-            value = "\n  ".join(wrap(value, _WIDTH - 2, break_long_words=False))
+            value = _wrapped(value)
         keyword = "theorem" if each.is_theorem else "def"
         paragraphs.append(f"{keyword} {names[each]} : {each.type} :=\n  {value}\n")
     return "\n".join(paragraphs)
+
+
+def _wrapped(value: str) -> str:
+    """A tactic stays on one line, since Lean reads its columns."""
+    glued = re.sub(r"\(by [^)]*\)", lambda tactic: tactic[0].replace(" ", "\0"), value)
+    lines = wrap(glued, _WIDTH - 2, break_long_words=False, break_on_hyphens=False)
+    return "\n  ".join(lines).replace("\0", " ")
 
 
 def _references(parts: Iterable[Part]) -> Iterator[Declaration]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from certlang.families.apfree import ApFree, Capset
@@ -19,7 +20,7 @@ from certlang.families.mols import Mols
 from certlang.families.schur import Schur
 from certlang.families.shannon import Shannon
 from certlang.families.trifference import Trifference
-from certlang.lean.checks import DEFAULT_SECONDS, NoTheorem, TooLarge, most_seconds, native_seconds
+from certlang.lean.checks import DEFAULT_SECONDS, NoTheorem, TooLarge, affordable, is_native
 from certlang.lean.evidence import (
     designs,
     graphs,
@@ -71,7 +72,7 @@ class Theorem:
 
 
 def theorem_of(verdict: Verdict, budget: Budget, seconds: float = DEFAULT_SECONDS) -> Theorem:
-    """Find the evidence within the budget, for checks that each take Lean about `seconds` at most.
+    """Find the evidence within the budget, for checks that take Lean about `seconds` at most.
 
     Raises `NoTheorem` with the reason if there is none.
     """
@@ -80,20 +81,17 @@ def theorem_of(verdict: Verdict, budget: Budget, seconds: float = DEFAULT_SECOND
     prover = _PROVERS.get(type(verdict.family))  # type: ignore[arg-type]
     if prover is None:
         raise NoTheorem("family files are out of scope: Lean has statements for built-in families")
-    token = most_seconds.set(seconds)
     try:
         with budget:
-            proof = prover(verdict.family, verdict.form)
+            proof = affordable(partial(prover, verdict.family, verdict.form), seconds)
             last = replace(proof, stem=THEOREM_NAME, type=f"Certlang.{proof.type}")
-            return Theorem(last.type, declarations_text(last), native_seconds(last) is not None)
+            return Theorem(last.type, declarations_text(last), is_native(last))
     except TooLarge as cost:
         limit = f"`certlang lean --lean-seconds` allows {seconds:.0f}"
         raise NoTheorem(f"{_obstacle(verdict.proof)} would take {cost}; {limit}") from None
     except STOPS as error:
         cause = as_stop(error).message
         raise NoTheorem(f"{_obstacle(verdict.proof)} is beyond the budget: {cause}") from None
-    finally:
-        most_seconds.reset(token)
 
 
 def _obstacle(proof: Proof | None) -> str:

@@ -29,7 +29,7 @@ def scheme(problem: MatMul, form: Any) -> Declaration:
 class _Ring:
     def __init__(self, problem: MatMul) -> None:
         field = problem.over
-        if problem.params.get("complex") or (field and field.degree > 1):
+        if problem.complex or (field and field.degree > 1):
             name = field or "the Gaussian rationals"
             raise NoTheorem(f"Lean has no statement for schemes over {name}")
         self.prime = field.order if field else None

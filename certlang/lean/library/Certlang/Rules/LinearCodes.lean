@@ -117,7 +117,7 @@ theorem multiple_sound {s g} (h : multiple s g) : InSpan [s] (get g) := by
 def minimal (s : Trits Nat) : (positions : List Nat) → (skips : Nat) → List (Trits Nat) → Bool
   | [], _, D => D.all (multiple s)
   | i :: rest, skips, D =>
-    if (get s i).val != 0 then minimal s rest skips D
+    if (get s i).val != 0 || D.all (get · i == 0) then minimal s rest skips D
     else D.all (multiple s) || minimal s rest skips (restrict (get · i) D) &&
       (skips == 0 || minimal s rest (skips - 1) D)
 
@@ -137,7 +137,8 @@ theorem minimal_sound {s positions skips D t} (h : minimal s positions skips D) 
     · exact done h ht
     by_cases also : t i = 0
     · exact ih cut (ht.restrict (linear_at i) also) (by omega)
-    · rw [if_pos (by simpa [also] using zero)] at few
+    · rw [Bool.or_eq_true, not_or] at zero
+      rw [if_pos (by simpa [also] using zero.1)] at few
       exact ih (skip.resolve_left (by omega)) ht (by omega)
 
 def check (n m size : Nat) (rows : List (List Nat)) : Bool :=

@@ -85,12 +85,18 @@ theorem settled_sound {D x y z} (h : settled D) (inside : InSpan D (differences 
     (fun h i => (sub_eq_zero ..).1 (zero .yz h i)) fun h i =>
       ((sub_eq_zero ..).1 (zero .xz h i)).symm
 
+/-- Two of the words already agree in the cell, so there is nothing to choose. -/
+@[inline] def idle (cell : List Nat) (D : List Differences) : Bool :=
+  let agree s := D.all fun d => cell.all fun i => !bit (d.side s).support i
+  agree .xy || agree .yz || agree .xz
+
 /-- At most `skips` more cells separate the words. -/
 def search : (cells : List (List Nat)) → (skips : Nat) → List Differences → Bool
   | [], _, D => settled D
   | cell :: cells, skips, D => settled D ||
-    search cells skips (agreeing .xy cell D) && search cells skips (agreeing .yz cell D) &&
-    search cells skips (agreeing .xz cell D) && (skips == 0 || search cells (skips - 1) D)
+    if idle cell D then search cells skips D else
+      search cells skips (agreeing .xy cell D) && search cells skips (agreeing .yz cell D) &&
+      search cells skips (agreeing .xz cell D) && (skips == 0 || search cells (skips - 1) D)
 
 theorem search_sound {cells skips D x y z} (h : search cells skips D)
     (inside : InSpan D (differences x y z)) (few : cells.countP (Separate x y z) ≤ skips) :
@@ -99,9 +105,12 @@ theorem search_sound {cells skips D x y z} (h : search cells skips D)
   | nil => exact settled_sound h inside
   | cons cell cells ih =>
     rw [List.countP_cons] at few
-    simp only [search, Bool.or_eq_true, Bool.and_eq_true, beq_iff_eq] at h
-    rcases h with h | ⟨⟨⟨xy, yz⟩, xz⟩, skip⟩
-    · exact settled_sound h inside
+    rcases Bool.or_eq_true_iff.1 h with done | h
+    · exact settled_sound done inside
+    split at h
+    · exact ih h inside (by omega)
+    simp only [Bool.or_eq_true, Bool.and_eq_true, beq_iff_eq] at h
+    obtain ⟨⟨⟨xy, yz⟩, xz⟩, skip⟩ := h
     by_cases a : Agree x y cell
     · exact ih xy (agreeing_sound inside fun i hi => (sub_eq_zero ..).2 (a i hi).symm) (by omega)
     by_cases b : Agree y z cell

@@ -57,8 +57,10 @@ class Project:
         return f"{_ANSWERS}.{name}"
 
     def write_library(self) -> None:
+        """The user may have added to the lakefile, so one that is there is kept."""
         for path, content in library_files():
-            self._write(path, content)
+            if path.name != "lakefile.toml" or not (self.folder / path).exists():
+                self._write(path, content)
 
     def write_module(self, module: str, theorem: Theorem, ending: str = "") -> None:
         self._write(self.path_of(module), (theorem.source(module) + ending).encode())

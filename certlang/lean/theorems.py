@@ -78,7 +78,7 @@ def theorem_of(verdict: Verdict, budget: Budget, seconds: float = DEFAULT_SECOND
     """
     if not verdict.valid:
         raise NoTheorem(f"the answer is {verdict.status}: {verdict.message}")
-    prover = _PROVERS.get(type(verdict.family))  # type: ignore[arg-type]
+    prover = _PROVERS.get(type(verdict.family))
     if prover is None:
         raise NoTheorem("family files are out of scope: Lean has statements for built-in families")
     try:
@@ -87,7 +87,7 @@ def theorem_of(verdict: Verdict, budget: Budget, seconds: float = DEFAULT_SECOND
             last = replace(proof, stem=THEOREM_NAME, type=f"Certlang.{proof.type}")
             return Theorem(last.type, declarations_text(last), is_native(last))
     except TooLarge as cost:
-        limit = f"`certlang lean --lean-seconds` allows {seconds:.0f}"
+        limit = f"the limit is {seconds:.0f} s (see `certlang lean --lean-seconds`)"
         raise NoTheorem(f"{_obstacle(verdict.proof)} would take {cost}; {limit}") from None
     except STOPS as error:
         cause = as_stop(error).message

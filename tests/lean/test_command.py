@@ -83,6 +83,7 @@ def test_another_project_is_not_overwritten(cli, tmp_path, name):
 def test_a_second_run_adds_modules_and_touches_nothing_else(cli, tmp_path):
     project = tmp_path / "project"
     cli("lean", write(tmp_path / "one.cert"), "-o", project)
+    write(project / "lakefile.toml", "edited")
     before = {path: path.stat().st_mtime_ns for path in project.rglob("*.*")}
     assert cli("lean", write(tmp_path / "two.cert"), "-o", project)[0] == 0
     assert {path: path.stat().st_mtime_ns for path in before} == before

@@ -155,8 +155,8 @@ class Algebra:
             for word in sorted(words.listed):
                 ends[word[:cut]].add(word[cut:])
             beginnings: dict[frozenset[Word], set[Word]] = defaultdict(set)
-            for head, tails in ends.items():
-                beginnings[frozenset(tails)].add(head)
+            for prefix, tails in ends.items():
+                beginnings[frozenset(tails)].add(prefix)
             return [(self._filled(frozenset(h)), self._filled(t)) for t, h in beginnings.items()]
         found = []
         for term in words.terms:

@@ -143,8 +143,10 @@ def _templates(problem: Schur, form: Form) -> Declaration | None:
     for template, fresh, labels, heights in reversed(levels):
         k = problem.k if template is form else k + fresh
         check = Check(len(labels) ** 2, 60, 1300, 2 * len(labels))
-        arrays = [("List.toArray", check.flat("period", row, False)) for row in (labels, heights)]
-        data = ("Template.mk", len(template.head), template.width, fresh, *arrays)
+        arrays: list[Part] = [
+            ("List.toArray", check.flat("period", row, False)) for row in (labels, heights)
+        ]
+        data: Part = ("Template.mk", len(template.head), template.width, fresh, *arrays)
         statement = term("HasSchurColouring", k, template.length)
         proof = check.proves(statement, "Template.sound", data, proof)
     return proof

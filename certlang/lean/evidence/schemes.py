@@ -61,13 +61,11 @@ class _Ring:
         if not isinstance(form, SchemeProduct):
             return None
         factor_proof = cache(lambda factor: self.proof(self._normalised(factor)))
-        proof, sizes = (
-            factor_proof(form.factors[0]),
-            (*form.factors[0].shape, form.factors[0].size()),
-        )
+        first = form.factors[0]
+        proof, sizes = factor_proof(first), [*first.shape, first.size()]
         rule = self.claim.split()[0] + ".kronecker"
         for factor in form.factors[1:]:
-            sizes = tuple(a * b for a, b in zip(sizes, (*factor.shape, factor.size()), strict=True))
+            sizes = [a * b for a, b in zip(sizes, (*factor.shape, factor.size()), strict=True)]
             joined: Part = (rule, proof, factor_proof(factor))
             claim = (self.claim,)
             proof = lemma(term(self.claim, *sizes), "computedScheme", claim, joined, BY_KERNEL)

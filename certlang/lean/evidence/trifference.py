@@ -73,7 +73,7 @@ def _linear(statement: str, form: Form, n: int, m: int) -> Declaration | None:
     if 3**rank != form.size():
         return None
     branches = comb(rank + m - 1, m - 1)
-    check = Check(3**rank * branches * (rank**2 + 3 * rank + 5), 25, 1200, rows.size)
+    check = Check(3**rank * branches * (rank**2 + n), 25 if n < 64 else 150, 1200, rows.size)
     return check.proves(statement, "Linear.sound", check.naturals("generators", rows))
 
 

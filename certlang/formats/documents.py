@@ -11,12 +11,15 @@ from certlang.families.answers.matrices import NumberedGraph
 from certlang.families.answers.objects import Colouring, PointSet, Signs
 from certlang.families.answers.structures import Items, Record
 from certlang.formats import nested
+from certlang.formats.columns import axis_of, data_columns
+from certlang.formats.listing import row_width
 from certlang.formats.notations import as_json_object, counts_up, respelled, text_after, uncommented
 from certlang.formats.reading import Reading
 from certlang.formats.rows import Rows, ambiguous, key_places
 from certlang.formats.table import Table
+from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
-from certlang.values.text import counted, cut, show
+from certlang.values.text import counted, cut, in_series, show
 from certlang.values.types import Value
 
 _JSON_OBJECT = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -32,6 +35,8 @@ _MATLAB = re.compile(r"\[([^\[\](){};]*+(?:;[^\[\](){};]*+)++)\][\s;]*+")
 _FLAT_ROW = r"[ \t]*+(?:[\[{(][^\[\]{}()\n]*+[\]})])?[ \t,;]*+"
 _FLAT_ROWS = re.compile(rf"(?:{_FLAT_ROW}\n)*+{_FLAT_ROW}")
 
+_MARKDOWN_HEADER = re.compile(r"\w[ \t|]*+\n[ \t]*+\|[:| ]*+-[-:| ]*+$", re.MULTILINE)
+_ROW_STEMS = ("p", "point", "v", "vector", "w", "word", "b", "block", "row", "e", "edge")
 _ANSWER_KEYS = ("answer", "solution", "construction")
 _VAGUE_KEYS = ("data", "result")
 _REMARK_KEYS = ("authors", "tags", "notes", "references", "columns", "shape")
@@ -97,6 +102,8 @@ def without_preamble(text: str) -> tuple[str, list[str]]:
 
 def text_rows(text: str, reading: Reading) -> Rows:
     """The rows of a text that is not JSON."""
+    if "|" in text and reading.header is None and _MARKDOWN_HEADER.search(text):
+        reading.header = True
     text = respelled(uncommented(text))
     if "(*" in text:  # a comment of Mathematica
         text = re.sub(r"(?s)\(\*.*?(?:\*\)|\Z)", lambda found: "\n" * found[0].count("\n"), text)
@@ -113,7 +120,7 @@ def text_rows(text: str, reading: Reading) -> Rows:
         or is_labelled
         or (not is_one_list and _FLAT_ROWS.fullmatch(text))
     ):
-        return Table(text, reading)
+        return Table(text, reading).with_doubt_noted()
     items, where = nested.load_lists(text, opening.end())
     rows = Rows(items, reading, where)
     rows.is_bare = "'" not in text and '"' not in text
@@ -138,47 +145,71 @@ def _records_as_rows(rows: Rows) -> None:
     if "answer" in records[0]:
         message = f"the file holds a list of {counted(len(records), 'answer')}, and not one answer"
         raise ambiguous(message, "put one in a file, or give the list to `certlang grade`")
-    names: tuple[str, ...]
-    for names in (
-        ("x", "y", "r"),
-        ("x", "y", "radius"),
-        ("x", "y"),
-        ("source", "target"),
-        ("from", "to"),
-        ("u", "v", "w"),
-        ("u", "v"),
-    ):
-        if set(names) <= set(records[0]) and "z" not in records[0]:
-            is_disc = names[0] == "x" and len(names) == 3
-            if not is_disc or not isinstance(rows.reading.answer, PointSet):
-                break
-    else:
-        names = tuple(sorted(records[0], key=lambda name: (len(name), name)))
-        lists = tuple(name for name in names if type(records[0][name]) is list)
-        names = lists or tuple(name for name in names if name not in ("id", "index")) or names
     for index, record in enumerate(records):
         if record.keys() != records[0].keys():
             message = f"{rows.where(index)} has other keys than {rows.where(0)}"
             raise Malformed("ragged-row", message)
+    names = _data_keys({key: [each[key] for each in records] for key in records[0]}, rows.reading)
     rows.items = [[record[name] for name in names] for record in records]
     if len(names) == 1:
         rows.items = [row[0] for row in rows.items]
     rows.reading.note(f"read the keys {cut(', '.join(names))} of each entry")
 
 
+def _data_keys(columns: dict[str, list[Value]], reading: Reading) -> list[str]:
+    charge(300 * sum(map(len, columns.values())), "reading the columns")
+    are_pairs = row_width(reading.answer) == 2 and "z" not in columns
+    for pair in (("x", "y"), ("source", "target"), ("from", "to"), ("u", "v")) if are_pairs else ():
+        if columns.keys() >= set(pair):
+            return list(pair)
+    keys = [key for key, cells in columns.items() if cells and type(cells[0]) is list]
+    keys = keys or list(columns)
+    if set(keys) == set("uvw"):
+        return list("uvw")
+    names = [key.strip().lower() for key in keys]
+    places = data_columns(names, lambda place: list(map(str, columns[keys[place]])), reading)
+    return [keys[place] for place in places]
+
+
 def rows_by_key(fields: dict[str, Value], reading: Reading) -> Rows | None:
-    """An object of numbered entries, such as P1, P2, P3; or of the columns x and y."""
+    """An object of numbered entries, such as P1, P2, P3; or of columns, such as x and y."""
+    axes = {key: value for key, value in fields.items() if axis_of(key) and type(value) is list}
+    if {"x", "y"} <= set(map(axis_of, axes)):
+        return _from_columns({key: axes[key] for key in _data_keys(axes, reading)}, reading)
     keys = list(fields)
-    if all(type(fields.get(name)) is list for name in "xy") and "z" not in fields:
-        if len(fields["x"]) != len(fields["y"]):
-            raise Malformed("ragged-row", "the lists x and y have different lengths")
-        reading.note("read the lists x and y")
-        return Rows(list(map(list, zip(fields["x"], fields["y"], strict=True))), reading)
     stems = [key.rstrip("0123456789") for key in keys]
     if len(keys) < 2 or len(set(stems)) > 1 or not counts_up([k[len(stems[0]) :] for k in keys]):
         return None
+    if _are_columns(fields, stems[0].lower().rstrip(" _"), reading):
+        return _from_columns(fields, reading)
     reading.note(f"read the entries {show(keys[0])} to {show(keys[-1])} as a list")
     return Rows(list(fields.values()), reading, key_places(fields))
+
+
+def _from_columns(columns: dict[str, list[Value]], reading: Reading) -> Rows:
+    names = cut(in_series(list(columns)), 200)
+    if len(set(map(len, columns.values()))) > 1:
+        raise Malformed("ragged-row", f"the lists {names} have different lengths")
+    reading.note(f"read the lists {names} as columns")
+    return Rows(list(map(list, zip(*columns.values(), strict=True))), reading)
+
+
+def _are_columns(fields: dict[str, Value], stem: str, reading: Reading) -> bool:
+    """Numbered lists of one length are rows, or else the columns of a data frame."""
+    lists, size = list(fields.values()), row_width(reading.answer)
+    if size in (None, 1) or any(type(each) is not list for each in lists):
+        return False
+    if len(lengths := set(map(len, lists))) > 1 or list in map(type, lists[0]):
+        return False
+    width, length = reading.given(size), lengths.pop()
+    if width is not None and length != len(lists):
+        return width == len(lists)
+    if stem in (*_ROW_STEMS, "col", "column"):
+        return stem not in _ROW_STEMS
+    raise ambiguous(
+        f"the {len(lists)} numbered lists may be rows, or the columns of a table",
+        "give the length of a row in the problem, or write a list of rows",
+    )
 
 
 def answer_key(fields: dict[str, Value], reading: Reading) -> str:

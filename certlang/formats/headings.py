@@ -9,18 +9,8 @@ from certlang.formats.reading import NOT_FINITE, NUMBER
 _SIGNS = re.compile(r"[-+]+")
 MISSING = re.compile(r"n/?a|null|none|#.*", re.IGNORECASE)
 WORD_COLUMNS = {"word", "words", "code", "codeword", "point", "points", "vector", "cap", "bits"}
-WORD_COLUMNS |= {
-    "colour",
-    "color",
-    "colours",
-    "colors",
-    "class",
-    "block",
-    "blocks",
-    "value",
-    "sign",
-}
-_AXES = ("x", "y", "z", "r", "radius", "angle")
+WORD_COLUMNS |= {"colour", "color", "colours", "colors", "class", "block", "blocks"}
+WORD_COLUMNS |= {"value", "sign"}
 EDGE_HEADERS = ("source target", "src dst", "from to", "u v", "node1 node2", "vertex1 vertex2")
 NUMBERED_NAME = re.compile(r"[a-z]+[0-9]+")
 
@@ -31,18 +21,7 @@ def is_numeric(cell: str) -> bool:
 
 
 def are_column_names(names: list[str]) -> bool:
-    return names[-1] in WORD_COLUMNS or " ".join(names) in EDGE_HEADERS or set(names) <= set(_AXES)
-
-
-def usual_order(names: list[str]) -> list[int]:
-    """The places of columns named x, y, r or x1, x2, x3, in that order. Others stay as they are."""
-    places = list(range(len(names)))
-    if set(names) <= set(_AXES):
-        return sorted(places, key=lambda place: _AXES.index(names[place]))
-    stems = {name.rstrip("0123456789") for name in names}
-    if len(stems) == 1 and all(NUMBERED_NAME.fullmatch(name) for name in names):
-        return sorted(places, key=lambda place: (len(names[place]), names[place]))
-    return places
+    return names[-1] in WORD_COLUMNS or " ".join(names) in EDGE_HEADERS or set(names) <= set("xyzr")
 
 
 def loose_cells(line: str) -> list[str]:

@@ -11,6 +11,7 @@ from certlang.families.answers import objects
 from certlang.families.answers.matrices import NumberedGraph
 from certlang.families.answers.structures import Items, Number, Record, Word
 from certlang.families.labels import labelled
+from certlang.formats.rows import ambiguous
 from certlang.problems.answer_type import Below, Size, Type
 from certlang.runtime.budget import charge
 from certlang.values.labels import label_keys
@@ -31,7 +32,9 @@ def _sizes(kind: Type, answer: Value) -> Iterator[tuple[Size, Value]]:
         yield from _word_sizes(kind, answer)
         return
     is_array = isinstance(answer, np.ndarray) and answer.ndim
-    if not isinstance(kind, (objects.Object, Items, Record)) or not isinstance(answer, _LISTS):
+    if not isinstance(kind, (objects.Object, Items, Record, Word)) or not isinstance(
+        answer, _LISTS
+    ):
         return
     items: Value = answer if is_array else members(answer)
     if not len(items):
@@ -59,6 +62,8 @@ def _sizes(kind: Type, answer: Value) -> Iterator[tuple[Size, Value]]:
                 yield kind.order, len(items)
         case objects.Object():
             yield from _sizes(kind.structure, items)
+        case Word():
+            yield kind.length, len(items)
         case Items():
             yield from _sizes(kind.item, items[0])
             yield kind.length, len(items)
@@ -77,15 +82,20 @@ def _word_sizes(kind: Type, word: str) -> Iterator[tuple[Size, int]]:
 
 def bounds_of(kind: Type, answer: Value) -> dict[str, int]:
     """The least values of the parameters that the type names as upper bounds."""
+    named = [bound for bound in _bounds(kind, [answer]) if isinstance(bound[0], str)]
     found: dict[str, int] = {}
-    for name, least in _bounds(kind, [answer]):
-        if isinstance(name, str):
-            found[str(name)] = max(least + isinstance(name, Below), found.get(name, least))
+    for name, _, most in named:
+        found[str(name)] = max(most + isinstance(name, Below), found.get(name, most))
+    for name in found:
+        lows = [least for other, least, _ in named if other == name and isinstance(other, Below)]
+        if min(lows, default=0) == 1:
+            message = "no entry is 0, so the entries may be counted from 0 or from 1"
+            raise ambiguous(message, f"count them from 0, or give {name}")
     return found
 
 
-def _bounds(kind: Type, values: Sequence[Value]) -> Iterator[tuple[Size, int]]:
-    """`values` are all those that have this type."""
+def _bounds(kind: Type, values: Sequence[Value]) -> Iterator[tuple[Size, int, int]]:
+    """Each bound with the least and greatest entry. `values` are all those of this type."""
     charge(200 * len(values), "finding the parameters")
     lists = [value for value in values if isinstance(value, _LISTS)]
     match kind:
@@ -93,7 +103,7 @@ def _bounds(kind: Type, values: Sequence[Value]) -> Iterator[tuple[Size, int]]:
             rows = point_rows(members(values[0]))[0]
             if rows.size and (rows.dtype != object or set(map(type, rows.flat)) == {int}):
                 is_grid = isinstance(kind, objects.GridPoints)
-                yield kind.side if is_grid else kind.greatest, int(rows.max()) + is_grid  # type: ignore[union-attr]
+                yield kind.side if is_grid else kind.greatest, 0, int(rows.max()) + is_grid  # type: ignore[union-attr]
         case Items():
             yield from _bounds(kind.item, [item for each in lists for item in members(each)])
         case Record():
@@ -101,7 +111,7 @@ def _bounds(kind: Type, values: Sequence[Value]) -> Iterator[tuple[Size, int]]:
                 yield from _bounds(part, column)
         case Number():
             if whole := [int(value) for value in values if isinstance(value, (int, np.integer))]:
-                yield kind.high, max(whole)
+                yield kind.high, min(whole), max(whole)
 
 
 def scheme_shape(lengths: Sequence[int]) -> tuple[int, int, int] | None:

@@ -22,6 +22,7 @@ from certlang.problems.family import Family
 from certlang.runtime.budget import charge, current, hold, reserve
 from certlang.runtime.errors import Undecided
 from certlang.values.arrays import narrowed
+from certlang.values.containers import listed
 from certlang.values.form import Form
 from certlang.values.text import counted
 from certlang.values.types import Array, Value
@@ -97,7 +98,8 @@ def _as_array(part: Value, family: Family) -> Array:
 def _from_lists(items: list[Value]) -> Array:
     """Nested lists as an array, with as many axes as their shapes agree on."""
     level, shape = list(items), [len(items)]
-    while level and all(isinstance(item, (list, tuple, np.ndarray)) for item in level):
+    while level and all(isinstance(item, (list, tuple, frozenset, np.ndarray)) for item in level):
+        level = [listed(item) if isinstance(item, frozenset) else item for item in level]
         if len(lengths := set(map(len, level))) > 1:
             level = [item.tolist() if isinstance(item, np.ndarray) else item for item in level]
             break

@@ -36,6 +36,7 @@ class Rows:
             hold(80 * items.size + 4 * items.nbytes, "reading the array")
             is_bytes = items.dtype.kind == "S"
             items = (np.strings.decode(items, "latin-1") if is_bytes else items).tolist()
+            self.is_bare = not reading.has_labels  # an array holds long numbers as text
         if isinstance(items, np.ndarray) and items.dtype.kind == "c":
             if not isinstance(reading.answer, Scheme):
                 message = f"the array holds {items.dtype}, and not real numbers"

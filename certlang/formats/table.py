@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from itertools import compress
+from itertools import accumulate, compress
 
 import numpy as np
 
-from certlang.families.answers.objects import Colouring, Graph, Words
+from certlang.families.answers.objects import Colouring, Words
+from certlang.formats.columns import data_columns
 from certlang.formats.headings import (
     NUMBERED_NAME,
     WORD_COLUMNS,
@@ -16,7 +17,6 @@ from certlang.formats.headings import (
     is_numeric,
     loose_cells,
     resembles_data,
-    usual_order,
 )
 from certlang.formats.notations import counts_up
 from certlang.formats.reading import Reading
@@ -24,18 +24,15 @@ from certlang.formats.rows import Rows
 from certlang.formats.separators import may_mark_thousands, unquoted, with_decimal_points
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
-from certlang.values.text import cut, show
+from certlang.values.text import show
 from certlang.values.types import Array, Value
 
 _MOST_HEADING_LINES = 20
-_SECOND_COLUMNS = WORD_COLUMNS | {"target", "to", "dst", "v"}
-_REMARK_COLUMNS = {"norm", "norm2", "weight", "type", "orbit", "score"}
+_NAMES = re.compile(r"[a-z]+[0-9]+(?:,[a-z]+[0-9]+)+")  # over rows of several lengths
 _STATEMENT = re.compile(r"\s*+[A-Za-z]++(?:\([0-9, ]*+\))? *+[<>]?= *+[0-9]{1,7}+\s*+")
 _ROW_LABEL = re.compile(
     r"[ \t]*+(?:[A-Za-z]++[ _]?)?([0-9]++)(?: ?[:=]|\) |\.(?= [\[({]| [^.]*+$))(.*)"
 )
-_PANDAS_INDEX = {"", "index", "level_0", "unnamed: 0"}  # of a filtered frame, it has gaps
-_INDEX_COLUMNS = _PANDAS_INDEX | {"id", "idx", "no", "no.", "row"}
 # Turns each digit into 0, each gap or sign into a space, and any other byte into x.
 _SHAPES = bytes(
     ord("0" if chr(byte) in "0123456789" else " " if chr(byte) in " \t+-" else "x")
@@ -71,13 +68,14 @@ class Table(Rows):
         if heading:
             self._drop_row_labels()
         top = self.items[0]
+        self.has_brackets = top.lstrip()[0] in "[{("
         self._part_cells()
         if heading:
             self._refuse_empty_column(heading[-1][1], top)
             self._name_columns(heading)
         self._refuse_empty_cells()
-        if reading.header is None and not self.header and self._may_number_columns():
-            reading.doubtful_line = int(self.lines[0])
+        self._has_names = bool(self.header) or any(_NAMES.fullmatch(line) for _, line in heading)
+        self._top = top
 
     def _line(self, index: int) -> str:
         return f"line {self.lines[index]}"
@@ -113,12 +111,16 @@ class Table(Rows):
         cells = self.cells()
         return min(map(len, cells)) > 1 and counts_up([row[0] for row in cells])
 
-    def _may_number_columns(self) -> bool:
-        """Whether the first row is like the header 0,1,2,... that pandas writes by default."""
+    def with_doubt_noted(self) -> Table:
+        """Note if the first row is like the header 0,1,2,... that pandas writes by default."""
         first = self.first()
         is_csv = self.reading.filename.lower().endswith((".csv", ".tsv"))
-        is_parted = self.separator != " " or (len(first) == 1 and is_csv)
-        return is_parted and len(self) > 1 and self._numbers_columns(first)
+        is_padded = len(first) > 1 and not re.search(r"\S \S", self._top)
+        is_table = self.separator != " " or is_padded or (len(first) == 1 and is_csv)
+        may_be_header = self.reading.header is None and not (self._has_names or self.has_brackets)
+        if is_table and may_be_header and len(self) > 1 and self._numbers_columns(first):
+            self.reading.doubtful_line = int(self.lines[0])
+        return self
 
     @staticmethod
     def _numbers_columns(cells: list[str]) -> bool:
@@ -236,47 +238,25 @@ class Table(Rows):
                 self.header = names
             role = "a header" if len(names) == width else "a title"
             self.reading.note(f"line {number} was taken as {role}: {show(line.strip(), 60)}")
-        if not self.header or width == 1:
+        if len(self.header) < 2 or not self._has_even_rows():
             return
-        first = self.first()
-        suspects = [
-            column
-            for column, name in enumerate(self.header)
-            if name in _INDEX_COLUMNS | _REMARK_COLUMNS
-            or not (is_numeric(first[column]) or first[column] == _EMPTY)
-        ]
-        if suspects and all(len(row) == width for row in self.cells()):
-            dropped = [column for column in suspects if self._is_not_data(column)]
-            if len(dropped) < width:
-                self.keep_columns([column for column in range(width) if column not in dropped])
-        order = usual_order(self.header)
-        if order != sorted(order) and all(len(row) == len(order) for row in self.cells()):
-            self.keep_columns(order)
-            self.reading.note(f"read the columns in the order {cut(', '.join(self.header))}")
+        columns = data_columns(self.header, self._column, self.reading)
+        if columns != list(range(width)):
+            self.keep_columns(columns)
 
-    def _is_not_data(self, column: int) -> bool:
-        """Whether a named column only numbers the rows, or holds remarks."""
-        cells = [row[column] for row in self.cells()]
-        name = self.header[column]
-        is_index = name in _INDEX_COLUMNS and counts_up(cells) and name != "row"
-        if column == 0 and len(self.header) > 1:
-            is_index |= name in _PANDAS_INDEX or (name == "id" and not self.reading.has_labels)
-            is_index |= name == "row" and counts_up(cells) and not self.header[1].startswith("col")
-        if (is_index or name in _REMARK_COLUMNS) and not self._is_colouring:
-            return True
-        if is_index and len(self.header) > 2:
-            return name in _PANDAS_INDEX
-        charge(1000 * len(cells), "reading the columns")
-        is_remark = not any(is_numeric(cell) or cell[0].isdigit() for cell in cells)
-        are_pairs = isinstance(self.reading.answer, (Graph, Colouring))
-        is_past_pair = are_pairs and column > 1 and name not in _SECOND_COLUMNS
-        return is_remark and len(cells) > 1 and (is_past_pair or not self.reading.has_labels)
+    def _has_even_rows(self) -> bool:
+        charge(10 * sum(map(len, self.items)) + 100 * len(self), "reading the columns")
+        return all(len(line.split()) == len(self.header) for line in self.items)
+
+    def _column(self, place: int) -> list[str]:
+        """Only its first cells if they show it to be plain data, which spares a long table's."""
+        top = [line.split()[place] for line in self.items[:3]]
+        if all(map(is_numeric, top)) and not counts_up(top):
+            return top
+        return [row[place] for row in self.cells()]
 
     def keep_columns(self, columns: list[int]) -> None:
         """Keep these columns, in this order. All rows have a cell for each name in the header."""
-        for column, name in enumerate(self.header):
-            if column not in columns:
-                self.reading.note(f"column {column + 1} ({cut(name) or 'no name'}) was not read")
         self._cells = [[row[column] for column in columns] for row in self.cells()]
         self.items = list(map(" ".join, self._cells))
         self.header = [self.header[column] for column in columns]
@@ -327,5 +307,12 @@ def _without_brackets(text: str) -> str:
     for opening, closing in ("[]", "{}", "()"):
         if opening in text:
             row = rf"^([^\n{re.escape(opening)}]*[:=])?[ \t]*\{opening}(.*)\{closing}[ \t,;]*$"
-            text = re.sub(row, r"\1 \2", text, flags=re.MULTILINE)
+            text = re.sub(row, _unbracketed, text, flags=re.MULTILINE)
     return text
+
+
+def _unbracketed(row: re.Match[str]) -> str:
+    """The first and last brackets of (1+2)^(1/3) are no pair."""
+    depths = accumulate(1 if mark == "(" else -1 for mark in re.findall("[()]", row[2]))
+    is_pair = ")" not in row[2] or min(depths) >= 0
+    return f"{row[1] or ''} {row[2]}" if is_pair else row[0]

@@ -80,3 +80,13 @@ def test_the_exams_format_pads_only_a_valid_covering(saved, cli):
     status, out, error = export([[0, 2], [1, 2], [1]])
     assert status == 2 and not out and "no block holds {0, 1}" in error
     assert export([[0, 2], [1, 2], [0, 1], [1]])[0] == 0
+
+
+@pytest.mark.parametrize("to", ["txt", "csv", "npy"])
+@pytest.mark.parametrize(
+    "problem", ["konhauser_2019_1", "emc_2016_1", "usamo_2000_4", "imo_shortlist_2022_a5"]
+)
+def test_sets_long_integers_letters_and_roots_read_back(saved, cli, tmp_path, problem, to):
+    certificate, output = saved(certlang.construct(problem), "a.cert"), tmp_path / f"out.{to}"
+    status, _, error = cli("expand", certificate, "-o", output)
+    assert certlang.check(output, problem).valid if status == 0 else "no-format" in error

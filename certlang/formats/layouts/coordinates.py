@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from certlang.families.answers.objects import Vectors
+from certlang.formats.listing import row_width
 from certlang.formats.rows import Rows, ambiguous, refuse_if_wide
 from certlang.formats.table import Table
 from certlang.runtime.errors import Malformed
@@ -41,6 +42,8 @@ def _pairs(rows: Rows) -> Array:
     if isinstance(rows, Table) and rows.header.count("x") == rows.header.count("y") == 1:
         columns = [rows.header.index("x"), rows.header.index("y")]
         if "z" not in rows.header and all(len(row) == len(rows.header) for row in rows.cells()):
+            if len(rows.header) > 2:
+                rows.reading.note("only the columns x and y were read")
             rows.keep_columns(columns)
     return of_width(point_matrix(rows, 2), 2, rows)
 
@@ -64,8 +67,9 @@ def skip_numbering(table: Table, width: int | None) -> None:
         table.skip_index_column()
     elif width is None and len(table) > 3 and not table.header and table.has_index_column():
         message = "the first column counts the rows: it may be an index, or a coordinate"
-        name = table.reading.parameter("length")
-        raise ambiguous(message, f"give {name}={len(first) - 1} or {name}={len(first)}")
+        name = row_width(table.reading.answer)
+        choice = f"give {name}={len(first) - 1} or {name}={len(first)}"
+        raise ambiguous(message, choice if isinstance(name, str) else "give the columns names")
 
 
 def of_width(points: Array, width: int | None, rows: Rows) -> Array:

@@ -21,6 +21,7 @@ def blocks(rows: Rows) -> Value:
     if isinstance(rows, Table):
         rows.skip_count_line()
         _skip_parameters(rows)
+        _skip_numbering(rows)
     is_wide = rows.reading.size("strength") != 1  # or else a block may well be one label
     if is_wide and (marks := rows.bit_matrix()) is not None:
         return _from_incidence(marks, rows)
@@ -58,6 +59,20 @@ def _skip_parameters(table: Table) -> None:
         raise ambiguous(message, "put # before a line of parameters; or move the block down")
     table.reading.note(f"{table.where(0)} was taken as v, k and t")
     table.skip(1)
+
+
+def _skip_numbering(table: Table) -> None:
+    """The first points of a cyclic design count up too, but are points, and new to their block."""
+    if table.header or not table.has_index_column():
+        return
+    k, rows = table.reading.size("size"), table.cells()
+    points = {cell for row in rows for cell in row[1:]}
+    stands_out = any(row[0] in row[1:] for row in rows) or len(rows) > len(points) + 1
+    if k is not None and all(len(row) == k + 1 for row in rows):
+        table.skip_index_column()
+    elif k is None and stands_out:
+        message = "the first column counts the rows: it may be an index, or hold points"
+        raise ambiguous(message, "give the size of a block in the problem")
 
 
 def _with_words_split(rows: Rows) -> Rows:

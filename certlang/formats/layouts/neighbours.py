@@ -30,6 +30,8 @@ def from_bare_lists(lists: Value, reading: Reading) -> Value | None:
     if isinstance(lists, np.ndarray):
         lists = lists.tolist() if lists.ndim == 2 else []
     is_mostly_pairs = 2 * sum(len(row) == 2 for row in lists) > len(lists)
+    if is_mostly_pairs and len(lists[-1]) == 1:  # NetworkX ends a sparse graph's lists so
+        is_mostly_pairs = max(map(len, lists)) < 3
     if len(lists) < 4 or is_mostly_pairs or not all(map(len, lists)):
         return None
     charge(600 * sum(map(len, lists)), "reading the graph")

@@ -75,9 +75,11 @@ def _word_of(kind: Either) -> Word:
 def _letter_rows(text: str, word: Word, reading: Reading) -> Rows:
     """A table knows titles and headers by their letters, so it serves only words without any."""
     if word.alphabet is not None and re.fullmatch(r"[-+0-9]*", word.alphabet):
-        return Table(uncommented(text), reading)
+        return Table(uncommented(text), reading).with_doubt_noted()
     lines = [line.replace(",", " ").split() for line in text.splitlines()]
-    return Rows([line for line in lines if line], reading)
+    lines = [line for line in lines if line]
+    has_header = lines[:1] == [["word"]] and not set("word") <= set(word.alphabet or "word")
+    return Rows(lines[has_header:], reading)
 
 
 def one_word(rows: Rows) -> str:
@@ -126,11 +128,15 @@ def value(rows: Rows) -> Value:
         return rows.items if reading.snap is None else rows.grid()
     item = getattr(reading.answer, "item", None)
     if not isinstance(rows, Table):
-        return _unlayered(exact(rows.cells(), reading, rows.is_bare), reading)
+        return _unlayered(
+            exact(rows.cells(), reading, rows.is_bare and not reading.has_labels), reading
+        )
     if isinstance(item, (Number, OneOf)):
         return _cells([flat_cells(rows, may_wrap=reading.answer.is_set)], rows)[0]  # type: ignore[attr-defined]
-    if (width := reading.given(_width(item))) is not None:
+    width = reading.given(_width(item))
+    if isinstance(_width(item), (int, str)):
         rows.skip_count_line()
+        _refuse_sizes(rows)
         skip_numbering(rows, width)
     lines = rows.cells()
     are_words = all(len(line) == 1 and len(line[0]) == width for line in lines)
@@ -141,6 +147,17 @@ def value(rows: Rows) -> Value:
     is_flat = len(lines) == 1 or all(len(line) == 1 for line in lines)
     is_nested = isinstance(item, (Items, Record)) and width in (None, len(lines[0]))
     return [number for line in numbers for number in line] if is_flat and not is_nested else numbers
+
+
+def _refuse_sizes(table: Table) -> None:
+    """A first line such as `n m` has the shape of a pair, but counts the rows and stands out."""
+    first = table.first()
+    if table.header or len(table) < 4 or len(first) != 2 or str(len(table) - 1) not in first:
+        return
+    rest = {cell for line in table.cells()[1:] for cell in line}
+    if all(map(str.isdecimal, first)) and rest.isdisjoint(first):
+        message = f"{table.where(0)} may be a pair, or may give the sizes of the answer"
+        raise ambiguous(message, "put # before a line of sizes, or add a header that names columns")
 
 
 def _width(item: Type | None) -> Value:

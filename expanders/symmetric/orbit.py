@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from certlang.expanders import base, layout
 from certlang.expanders.base import Expander
 from certlang.expanders.operands import all_numbers, is_number, operand
 from certlang.expanders.spellings import is_respelled
+from certlang.expanders.symmetric.closure import close
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.arrays import distinct_rows
@@ -32,7 +33,11 @@ from certlang.values.types import (
 from certlang.values.unfolded import charge_walk
 
 _WHAT = "closing an orbit"
-Step = Callable[[Array], Array | None]
+Step = Callable[[Array], Array]
+
+
+class _NoArray(Exception):
+    """The images under a map are not int64 rows of the same width."""
 
 
 class Orbit(Expander):
@@ -190,49 +195,42 @@ def _normal(value: Value) -> Value:
 
 
 def _closed_values(seeds: Sequence[Value], maps: Sequence[Callable[[Value], Value]]) -> Set:
-    seen: set[Value] = set()
-    found: list[Value] = []
-
-    def add(value: Value) -> None:
+    def priced(value: Value) -> Value:
         charge(600, _WHAT)
         value = value if type(value) is int else _normal(value)
         unfolded = charge_walk(value, _WHAT)
-        if value not in seen:
+        if value not in found:
             hold(150 + 8 * unfolded, _WHAT)
-            seen.add(value)
-            found.append(value)
+        return value
 
-    for seed in seeds:
-        add(seed)
-    for member in found:  # which grows as it is read
-        for function in maps:
-            add(function(member))
-    return Set(seen)
+    found: dict[Value, None] = {}
+    found.update((priced(seed), None) for seed in seeds)
+    close(found, lambda newest: (priced(each(member)) for member in newest for each in maps))
+    return Set(found)
 
 
-def closed_rows(seeds: Array, steps: Sequence[Step]) -> Array | None:
-    """The closure of int64 rows under maps of arrays; None if a map gives up."""
+def _closed_rows(seeds: Array, steps: Sequence[Step]) -> Array:
+    """The closure of int64 rows under maps of arrays. A row is known by its bytes."""
     width = seeds.shape[1]
     row = np.dtype((np.void, 8 * width))
-    seen: set[bytes] = set()
-    levels, images = [], seeds
-    while len(images):
-        charge(layout.CALL_STEPS + len(images) * (200 + 12 * width), _WHAT)
-        keys: dict[Value, None] = dict.fromkeys(
-            np.ascontiguousarray(images).view(row).ravel().tolist()
-        )
-        new = [key for key in keys if key not in seen]
-        hold(len(new) * (100 + 16 * width), _WHAT)
-        seen.update(new)
-        levels.append(np.frombuffer(b"".join(new), np.int64).reshape(len(new), width))
-        layout.charge_rows(3 * len(new) * len(steps), width, _WHAT, 1)
+
+    def as_bytes(rows: Array) -> list[bytes]:
+        charge(layout.CALL_STEPS + len(rows) * (200 + 12 * width), _WHAT)
+        return np.ascontiguousarray(rows).view(row).ravel().tolist()
+
+    def as_rows(keys: Iterable[bytes]) -> Array:
+        return np.frombuffer(b"".join(keys), np.int64).reshape(-1, width)
+
+    def images(newest: list[bytes]) -> list[bytes]:
+        hold(len(newest) * (100 + 16 * width), _WHAT)
+        layout.charge_rows(3 * len(newest) * len(steps), width, _WHAT, 1)
         charge(3 * layout.CALL_STEPS * len(steps), _WHAT)
-        mapped = [step(levels[-1]) for step in steps]
-        parts = [part for part in mapped if part is not None and part.dtype != object]
-        if len(parts) < len(steps) or any(part.shape[1] != width for part in parts):
-            return None
-        images = np.concatenate(parts)
-    return np.concatenate(levels)
+        rows = as_rows(newest)
+        return as_bytes(np.concatenate([step(rows) for step in steps]))
+
+    found = dict.fromkeys(as_bytes(seeds))
+    close(found, images)
+    return as_rows(found)
 
 
 def _closed_points(seeds: Points, maps: Sequence[Value]) -> Points | None:
@@ -250,12 +248,16 @@ def _closed_points(seeds: Points, maps: Sequence[Value]) -> Points | None:
         if not alike or not layout.recast(seeds, columns).all() or field.degree > 1:  # type: ignore[union-attr]
             return None
 
-    def step(each: Value, rows: Array) -> Array | None:
+    def step(each: Value, rows: Array) -> Array:
         image = each.map_rows(rows, columns)
-        return None if image is None else image.array
+        if image is None or image.array.dtype == object or image.array.shape != rows.shape:
+            raise _NoArray
+        return image.array
 
-    closed = closed_rows(seeds.array, [partial(step, each) for each in maps])
-    return None if closed is None else Points(closed, columns)
+    try:
+        return Points(_closed_rows(seeds.array, [partial(step, each) for each in maps]), columns)
+    except _NoArray:
+        return None
 
 
 def _closed_blocks(seeds: Sequence[Value], maps: Sequence[Value]) -> list[Array] | None:
@@ -276,8 +278,7 @@ def _closed_blocks(seeds: Sequence[Value], maps: Sequence[Value]) -> list[Array]
     reserve(48 * length * len(maps), _WHAT)
     tables = [np.array(each.padded(length), np.int64) for each in maps]
     steps: list[Step] = [partial(_moved_blocks, table) for table in tables]
-    closed = [closed_rows(np.array(rows, np.int64), steps) for rows in by_size.values()]
-    return [distinct_rows(table) for table in closed if table is not None]
+    return [distinct_rows(_closed_rows(np.array(x, np.int64), steps)) for x in by_size.values()]
 
 
 def _moved_blocks(images: Array, blocks: Array) -> Array:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from certlang.algebra.maps import Perm
+from certlang.expanders.symmetric.closure import close
 from certlang.families.covering.blocks import Blocks
 from certlang.families.covering.family import Covering
 from certlang.families.covering.subsets import choose, derived, uncovered, with_point
@@ -91,20 +93,22 @@ class _Search:
 def _orbit_and_stabiliser(point: int, group: list[Array]) -> tuple[list[int], list[Array]]:
     """The orbit of a point, and some products of the generators that fix it (Schreier's)."""
     identity = np.arange(len(group[0]))
-    reaching, orbit = {point: identity}, [point]
+    reaching, orbit = {point: identity}, {point: None}
     fixing: dict[bytes, Array] = {identity.tobytes(): identity}
-    for origin in orbit:  # which grows as it is read
-        charge(len(group) * (3000 + 6 * len(identity)), _WHAT)
-        reserve(8 * len(identity) * len(orbit) * (1 + 2 * len(group)), _WHAT)
-        for generator in group:
-            product = generator[reaching[origin]]
-            target = int(product[point])
-            if target not in reaching:
-                reaching[target] = product
-                orbit.append(target)
-                continue
-            back = np.empty_like(identity)
-            back[reaching[target]] = identity
-            fixing.setdefault(back[product].tobytes(), back[product])
+
+    def images(newest: list[int]) -> Iterator[int]:
+        for origin in newest:
+            charge(len(group) * (3000 + 6 * len(identity)), _WHAT)
+            reserve(8 * len(identity) * len(orbit) * (1 + 2 * len(group)), _WHAT)
+            for generator in group:
+                product = generator[reaching[origin]]
+                target = int(product[point])
+                if reaching.setdefault(target, product) is not product:
+                    back = np.empty_like(identity)
+                    back[reaching[target]] = identity
+                    fixing.setdefault(back[product].tobytes(), back[product])
+                yield target
+
+    close(orbit, images)
     found = list(fixing.values())[1:]
-    return orbit, found[:: -(-len(found) // _MOST_GENERATORS) or 1]
+    return list(orbit), found[:: -(-len(found) // _MOST_GENERATORS) or 1]

@@ -179,38 +179,36 @@ def _require_comparable(one: Form, other: Form) -> None:
         for part in (*_by_width(one), *_by_width(other)):
             base.shape(part)  # which refuses points whose length depends on the problem
         require_one_reading(layouts)
-        # Beside GF(p^k), the integer p could be the element of that number, or 0.
-        _require_joinable(layouts, least_degree=2)
+        _require_joinable(layouts, is_union=False)
 
 
-def _require_joinable(layouts: dict[Fields, list[Form]], least_degree: int = 1) -> None:
+def _require_joinable(layouts: dict[Fields, list[Form]], *, is_union: bool = True) -> None:
     """Refuse a union in which some column would not have one field."""
     for width in set(map(len, layouts)):
         group = [fields for fields in layouts if len(fields) == width]
         require_one_reading(group)
         joint = joint_fields(group)
         for fields in group:
-            raised = {
-                i: field
-                for i, field in enumerate(joint)
-                if field and field.degree >= least_degree and not fields[i]
-            }
+            raised = {i: field for i, field in enumerate(joint) if field and not fields[i]}
             for form in layouts[fields] if raised else ():
-                _require_elements(form, raised)
+                _require_elements(form, raised, is_union)
 
 
-def _require_elements(form: Form, fields: dict[int, Value]) -> None:
-    """Each of these columns must hold only the integers that stand for elements of its field."""
-    if (
-        base.stray_entry(form, 0, min(field.characteristic for field in fields.values()) - 1)
-        is None
-    ):
+def _require_elements(form: Form, fields: dict[int, Value], is_union: bool) -> None:
+    """Each of these columns must hold only the integers that stand for elements of its field.
+
+    Under `&` and `-`, a larger one is just no member of a prime field, whereas -1 may mean p - 1.
+    """
+    least = min(field.characteristic for field in fields.values())
+    if base.stray_entry(form, 0, least - 1) is None:
         return
     ranges = base.column_ranges(form) if base.filled_shape(form).integral else None
     for column, field in fields.items():
+        is_bounded = is_union or field.degree > 1
         for entry in ranges[column] if ranges else form.points().array[:, column].tolist():
             charge(200, _WHAT)
-            if not isinstance(entry, int) or not 0 <= entry < field.characteristic:
+            is_natural = isinstance(entry, int) and entry >= 0
+            if not is_natural or (is_bounded and entry >= field.characteristic):
                 raise no_element(entry, field)
 
 

@@ -10,9 +10,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from itertools import chain
-from typing import TypeAlias
+from typing import NamedTuple
 
+from certlang.expanders import base
 from certlang.expanders.operands import as_product, is_field, operand
+from certlang.expanders.sets.interval import is_among
 from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.errors import Malformed
@@ -25,10 +27,24 @@ from certlang.values.text import show
 from certlang.values.types import List, Set, Value, Vec, is_element, members
 
 _WHAT = "combining sets"
+_INTEGER = frozenset({int})
 _SEQUENCES = (tuple, list, range)
 
-Spelling: TypeAlias = tuple[tuple[frozenset[type], frozenset[int]], ...]
-"""For each depth at which members have parts: the classes found there, and the lengths."""
+
+class Spelling(NamedTuple):
+    """How the members of a collection are written."""
+
+    # For each depth at which members have parts: the classes found there, and the lengths.
+    levels: tuple[tuple[frozenset[type], frozenset[int]], ...] = ()
+    primes: frozenset[int] = frozenset()  # the characteristics of its field elements
+    is_signed: bool = False  # whether it holds a negative integer
+
+    @property
+    def is_uniform(self) -> bool:
+        return all(len(classes) == len(lengths) == 1 for classes, lengths in self.levels)
+
+
+_NATURALS = Spelling()
 
 
 class NoPoint(Malformed):
@@ -36,39 +52,49 @@ class NoPoint(Malformed):
 
 
 def spelling(collection: Value) -> Spelling:
-    """How the members are written. It is empty if they are bare numbers, or sets."""
-    if isinstance(collection, range) or is_field(collection):
-        return ()
-    if isinstance(collection, PackedMembers):
-        return _levels(collection.part(slice(1)).members())  # which shows the shape of them all
     if isinstance(collection, Set):
-        known = vars(collection)
-        if "spelling" not in known:
-            known["spelling"] = _levels(list(frozenset.__iter__(collection)))
-        return known["spelling"]
-    if (form := as_product(collection)) is not None:
-        pools = collection.recipe[1]
-        return _levels([tuple(chain.from_iterable(map(listed, pools)))]) if form.size() else ()
-    return _levels(keyed(members(collection), _WHAT))
+        if collection.spelling is None:
+            collection.spelling = _spelling_of(list(frozenset.__iter__(collection)))
+        return collection.spelling
+    return _spelling_of(keyed(members(collection), _WHAT))
 
 
-def _levels(items: Collection[Value]) -> Spelling:
-    levels = []
-    while True:
-        charge(500 + 30 * len(items), _WHAT)
+def _spelling_of(items: Collection[Value]) -> Spelling:
+    levels, primes, is_signed = [], set(), False
+    while items:
         classes = set(map(type, items))
-        if classes <= {int} or not any(issubclass(each, (str, *_SEQUENCES)) for each in classes):
-            return tuple(levels)
+        if classes == _INTEGER:
+            is_signed |= min(items) < 0
+            break
+        charge(500 + 30 * len(items), _WHAT)
+        words = []
         if not classes <= {tuple, Vec, List}:
-            charge(200 * len(items), _WHAT)
+            charge(400 * len(items), _WHAT)
+            primes |= {item.field.characteristic for item in items if is_element(item)}
+            is_signed |= any(isinstance(item, int) and item < 0 for item in items)
             words = [item for item in items if isinstance(item, str)]
             items = [members(item) for item in items if isinstance(item, _SEQUENCES)]
-        else:
-            words = []
-        lengths = frozenset(map(len, chain(items, words)))
-        levels.append((frozenset(tuple if each is Vec else each for each in classes), lengths))
-        reserve(8 * sum(map(len, items)), _WHAT)
+        if lengths := frozenset(map(len, chain(items, words))):
+            levels.append((frozenset(tuple if each is Vec else each for each in classes), lengths))
+        charge(30 * (entries := sum(map(len, items))), _WHAT)
+        reserve(8 * entries, _WHAT)
         items = list(chain.from_iterable(items))
+    if not (levels or primes or is_signed):
+        return _NATURALS
+    return Spelling(tuple(levels), frozenset(primes), is_signed)
+
+
+def _classes(collection: Value) -> list[frozenset[type]]:
+    """The classes at each level of its spelling. A sample shows them, if all members are alike."""
+    if isinstance(collection, range) or is_field(collection):
+        return []
+    if isinstance(collection, str):
+        collection = [collection]
+    elif isinstance(collection, PackedMembers):
+        collection = collection.part(slice(1)).members()
+    elif (form := as_product(collection)) is not None and not base.is_empty(form):
+        collection = [tuple(chain.from_iterable(map(listed, collection.recipe[1])))]
+    return [classes for classes, _ in spelling(collection).levels]
 
 
 def _is_form_of_points(collection: Value) -> bool:
@@ -79,8 +105,8 @@ def is_respelled(collection: Value) -> bool:
     """Whether reading it as points takes apart a string or a nested tuple, which may be a label."""
     if isinstance(collection, Form) and (collection.respelled or _is_form_of_points(collection)):
         return collection.respelled
-    levels = _levels([collection]) if isinstance(collection, str) else spelling(collection)
-    return len(levels) > 1 or (bool(levels) and str in levels[0][0])
+    levels = _classes(collection)
+    return len(levels) > 1 or any(str in classes for classes in levels)
 
 
 def read_from(form: Form, *collections: Value) -> Form:
@@ -95,8 +121,8 @@ def beside_points(collection: Value) -> tuple[Form, bool]:
     """An operand of `|`, `&` or `-` as points of any lengths, and whether they are bare numbers."""
     if _is_form_of_points(collection):
         return collection, getattr(collection, "scalar", False)
-    levels = spelling(collection)
-    if any(str in classes for classes, _ in levels[1:]):
+    levels = _classes(collection)
+    if any(str in classes for classes in levels[1:]):
         written = keyed(members(collection), _WHAT)
         raise _no_point(next(member for member in written if list(_inner_strings(member))))
     try:
@@ -128,39 +154,51 @@ def _no_point(member: Value) -> NoPoint:
     )
 
 
-def _is_uniform(levels: Spelling) -> bool:
-    return all(len(classes) == len(lengths) == 1 for classes, lengths in levels)
-
-
 def part_of(whole: Set, kept: frozenset[Value]) -> Set:
     """Some members of a set. They keep its spelling, so that a loop need not find it each time."""
     part = Set(kept)
-    if kept and _is_uniform(levels := spelling(whole)):
-        vars(part)["spelling"] = levels
+    if kept and (whole.spelling is _NATURALS or whole.spelling.is_uniform):
+        part.spelling = whole.spelling
     return part
 
 
 def require_one_spelling(left: Set, right: Set) -> None:
-    """Refuse plain sets under `&` or `-` if they share a point, but write it differently."""
-    own = spelling(left)
-    if not left or not right or (own == spelling(right) and _is_uniform(own)):
+    """Refuse plain sets under `&` or `-` if they share a member, but write it differently."""
+    one, other = spelling(left), spelling(right)
+    if one is other is _NATURALS or not left or not right:
         return
-    spelled = dict(_spelled(frozenset.__iter__(right)))
-    for point, member in _spelled(frozenset.difference(left, right)):
-        if point in spelled:
-            raise _two_spellings(member, spelled[point])
+    primes = one.primes | other.primes if one.is_signed or other.is_signed else frozenset()
+    if one.levels == other.levels and one.is_uniform and not primes:
+        return
+    missed, others = frozenset.difference(left, right), list(frozenset.__iter__(right))
+    meant = dict(_readings(others, primes))
+    for point, member in _readings(missed, primes):
+        if point in meant:
+            raise _two_spellings(member, meant[point])
+    for blocks, sequences in ((right, missed), (missed, others)):
+        for sequence in sequences:
+            if isinstance(sequence, (tuple, list)) and frozenset(sequence) in blocks:
+                raise _two_spellings(sequence, Set(sequence))
 
 
 def require_no_spelled_number(collection: Value, numbers: range) -> None:
     """The same, beside a range that may be too long to list."""
-    for point, member in _spelled(members(collection)) if spelling(collection) else ():
-        is_number = len(point) == 1 and isinstance(point[0], int)
-        if is_number and point[0] in numbers and member != point[0]:
-            raise _two_spellings(member, point[0])
+    if isinstance(collection, range):
+        return
+    levels, primes, _ = spelling(collection)
+    if not levels and not (primes and min(numbers.start, numbers.stop) < 0):
+        return
+    for point, member in _readings(members(collection), frozenset()):
+        if len(point) == 1 and not is_among(member, numbers):
+            (entry,) = point
+            negative = entry.number - entry.field.characteristic if is_element(entry) else 0
+            for number in (entry, negative) if negative < 0 else (entry,):
+                if is_among(number, numbers):
+                    raise _two_spellings(member, number)
 
 
-def _spelled(items: Iterable[Value]) -> Iterator[tuple[tuple[Value, ...], Value]]:
-    """Each point that a member could be. A lone letter, or one in a tuple, is a label."""
+def _readings(items: Iterable[Value], primes: frozenset[int]) -> Iterator[tuple[Value, Value]]:
+    """The points that each member could be. A lone letter, or one in a tuple, is a label."""
     for member in items:
         charge(500, _WHAT)
         is_lone = isinstance(member, str) and len(member) == 1
@@ -171,6 +209,8 @@ def _spelled(items: Iterable[Value]) -> Iterator[tuple[tuple[Value, ...], Value]
         except Malformed:
             continue
         yield tuple(point), member
+        for p in primes:
+            yield tuple(x % p if isinstance(x, int) and x < 0 else x for x in point), member
         if any(is_element(entry) and entry.field.degree > 1 for entry in point):
             parts = (flatten(x, x.field.characteristic) if is_element(x) else [x] for x in point)
             yield tuple(chain.from_iterable(parts)), member
@@ -179,6 +219,6 @@ def _spelled(items: Iterable[Value]) -> Iterator[tuple[tuple[Value, ...], Value]
 def _two_spellings(one: Value, other: Value) -> Malformed:
     return Malformed(
         "two-readings",
-        f"{show(one)} and {show(other)} are one point, but two members of a plain set",
-        "X^1 is the set of the points of X; {x for x in A if x not in B} compares what is written",
+        f"{show(one)} and {show(other)} may mean the same, but are two members of a plain set",
+        "write both in one way; or {x for x in A if x not in B}, which compares what is written",
     )

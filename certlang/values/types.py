@@ -67,6 +67,7 @@ class Set(frozenset[Value]):
     """A set that iterates in sorted order."""
 
     name: str | None = None  # the first name that the certificate bound it to
+    spelling: Any = None  # how its members are written, once a set operator has asked
     _ordered: list[Value] | None = None
 
     @property

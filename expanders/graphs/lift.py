@@ -111,11 +111,10 @@ def cayley(G: Value, generators: Value) -> Cayley:
 
 
 def lift(G: Value, darts: Value) -> Lift:
-    group, triples = _group(G, "lift"), []
-    for dart in members(darts, "a collection of darts"):
+    group, listed = _group(G, "lift"), members(darts, "a collection of darts")
+    for dart in listed:
         if is_set(dart) or not isinstance(dart, (tuple, list)) or len(dart) != 3:
             hint = "a dart (u, v, a) joins (u, x) to (v, x a) for each x in the group"
             raise Malformed("wrong-shape", f"{show(dart)} is not a dart", hint)
-        tail, head = label_keys(dart[:2])
-        triples.append((tail, head, dart[2]))
-    return Lift(group, triples)
+    ends = label_keys([end for dart in listed for end in dart[:2]])
+    return Lift(group, list(zip(ends[::2], ends[1::2], (dart[2] for dart in listed), strict=True)))

@@ -170,4 +170,7 @@ def _arranged(entries: Array, counts: Array) -> Array:
 
 
 def arrangements(points: Value) -> Form:
-    return read_from(Arrangements(point_or_points(points)), points)
+    form = Arrangements(point_or_points(points))
+    if len(base.possible_fields(form.parts[0])) > 1:
+        base.shape(form)  # which refuses entries that cannot share a column
+    return read_from(form, points)

@@ -196,9 +196,12 @@ def _normal(value: Value) -> Value:
 
 def _closed_values(seeds: Sequence[Value], maps: Sequence[Callable[[Value], Value]]) -> Set:
     def priced(value: Value) -> Value:
-        charge(600, _WHAT)
-        value = value if type(value) is int else _normal(value)
-        unfolded = charge_walk(value, _WHAT)
+        if type(value) is int:
+            unfolded = 40 + value.bit_length() // 16
+            charge(1300 + unfolded, _WHAT)
+        else:
+            charge(600, _WHAT)
+            unfolded = charge_walk(value := _normal(value), _WHAT)
         if value not in found:
             hold(150 + 8 * unfolded, _WHAT)
         return value

@@ -144,11 +144,6 @@ class SphericalCode(Family):
 
         return not any(base.filled_shape(form).fields)
 
-    def closest_pair(self, form: Form) -> tuple[int, int] | None:
-        """Two rows of `form.points()` at the least angle, to 13 digits, in a valid answer."""
-        source = form.source if isinstance(form, VectorList) else form.points().array
-        return Scan(Vectors(source)).closest() if form.size() > 1 else None
-
     def greedy(self, candidates: Value, start: Value) -> Set:
         is_points = isinstance(candidates, Form) and candidates.member_kind is Kind.POINTS
         if not is_points and not isinstance(candidates, Packed):

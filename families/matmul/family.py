@@ -19,6 +19,7 @@ from certlang.expanders.sequences.schemes import (
     read_scheme,
     read_triple,
 )
+from certlang.families import register
 from certlang.families.answers import objects
 from certlang.families.matmul.brent import first_wrong_coefficient, wrong_coefficient
 from certlang.families.matmul.gaussian import has_complex_entries, read_complex_scheme, shape_of
@@ -179,11 +180,7 @@ class MatMul(Family):
         )
 
     def rules(self, form: Form) -> Sequence[Rule]:
-        if not isinstance(form, SchemeProduct):
-            return ()
-        from certlang.families.matmul.product import kronecker_product
-
-        return (kronecker_product,)
+        return (register.SCHEME_PRODUCT,) if isinstance(form, SchemeProduct) else ()
 
     def baseline(self) -> int:
         return prod(self.shape)

@@ -11,6 +11,8 @@ from certlang import check
 from certlang.algebra.elementary import sqrt
 from certlang.families.kissing import Kissing, KissingTheta
 from certlang.families.kissing.listed import QuadraticVectors
+from certlang.families.kissing.scan import Scan
+from certlang.families.kissing.vectors import Vectors
 from certlang.runtime.errors import Malformed
 
 BOUNDS = [Fraction(1, 2), Fraction(1, 3), 0, Fraction(-1, 3), Fraction(9, 10), -1, 1 / sqrt(2)]
@@ -125,10 +127,10 @@ def test_a_repeat_is_invalid_under_any_bound():
 
 
 def test_the_closest_pair():
-    problem, vectors = KissingTheta(3, 100), np.random.default_rng(0).normal(size=(700, 3))
+    vectors = np.random.default_rng(0).normal(size=(700, 3))
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     expected = divmod(int(np.triu(units @ units.T, 1).argmax()), 700)
-    assert problem.closest_pair(problem.coerce(vectors)) == expected
+    assert Scan(Vectors(vectors)).closest() == expected
 
 
 @given(st.permutations(list(product((-1, 0, 1, 2), repeat=2))), st.sampled_from(BOUNDS))

@@ -116,7 +116,7 @@ class Expressions:
 
     def respelled(self, text):
         """The same points, each written in another way."""
-        ways = "[*x]", "(x,)", "(x[0], x[1:])", "tuple(x)"
+        ways = "[*x]", "(x,)", "(x[0], x[1:])", "tuple(x)", "{*x}", "tuple(int(c) - 3 for c in x)"
         return f"{{{self.one(*ways)} for x in {text}^1}}"
 
     def rows(self, width, low=1, high=2):

@@ -25,6 +25,8 @@ LAWS = (
     "len(A - B) + len(A & B) + len(B - A) == len(A | B)",
     "A | B == B | A and A & B == B & A",
     "(A == B) == (B == A)",
+    "len({A, B}) == 1 + (A != B)",
+    "(A == B) == ([A] == [B]) == (A in [B]) == (A in {B: 0}) == (not distinct([A, B]))",
     "len(A * B) == len(A^1) * len(B^1)",
     "is_permutation(A, reversed(list(A)))",
 )

@@ -146,11 +146,23 @@ def combine(operation, a, b):
         return read_from(_combine_points(operation, a, b), a, b)
     left, right = make_set(members(a)), make_set(members(b))
     if operation is not operator.or_:
-        spelled = {point for member in right for point in _points_spelled(member)}
-        missed = {point for member in left - right for point in _points_spelled(member)}
-        need(not spelled & missed, "one spelling of a point on both sides")
+        _need_one_spelling(left - right, right, left | right)
     kept = operation(left, right)
     return frozenset(x for x in (*left, *right) if x in kept)  # of equal members, the left one
+
+
+def _need_one_spelling(missed, right, both):
+    primes = {x.p for member in both for x in _leaves(member) if isinstance(x, Element)}
+    one, other = ({x for y in side for x in _points_spelled(y, primes)} for side in (missed, right))
+    need(not one & other, "one spelling of a point on both sides")
+    for blocks, side in ((missed, right), (right, missed)):
+        as_sets = {frozenset(x) for x in side if isinstance(x, (tuple, list))}
+        need(not as_sets & blocks, "blocks as sets on both sides, or on neither")
+
+
+def _leaves(value):
+    is_nest = isinstance(value, (tuple, list))
+    return [x for part in value for x in _leaves(part)] if is_nest else [value]
 
 
 def _is_point(member):
@@ -161,14 +173,15 @@ def _is_point(member):
     return not inner_strings(member)
 
 
-def _points_spelled(member):
+def _points_spelled(member, primes):
     try:
         point = flatten(member)
     except Senseless:
         return []
     labels = [member] if isinstance(member, str) and len(member) == 1 else inner_strings(member)
     written_out = tuple(c for x in point for c in getattr(x, "coefficients", [x]))
-    return [point, written_out] if all(map(str.isdigit, labels)) else []
+    reduced = [tuple(x % p if isinstance(x, int) and x < 0 else x for x in point) for p in primes]
+    return [point, written_out, *reduced] if all(map(str.isdigit, labels)) else []
 
 
 def _combine_points(operation, a, b):
@@ -200,11 +213,14 @@ def _combine_points(operation, a, b):
     return make_points((map(as_element, y, point) for point in shared), scalar)
 
 
-def _doubt_numbers_of_elements(model, points):
+def _doubt_numbers_of_elements(model, points, is_operand=True):
     for point in points:
         for element, entry in zip(model, point, strict=False):
-            may_be_number = isinstance(element, Element) and isinstance(entry, int)
-            doubt(may_be_number and element.p <= entry < element.q, "3 may stand for F(3)")
+            if isinstance(element, Element) and not isinstance(entry, Element):
+                is_natural = isinstance(entry, int) and entry >= 0
+                doubt(element.q > element.p and entry not in range(element.p), "3 may mean F(3)")
+                if is_operand:
+                    need(is_natural, "no number like -1, which may mean an element")
 
 
 def contains(collection, value):
@@ -218,7 +234,7 @@ def contains(collection, value):
             point = flatten(value)
         except Senseless:
             return False
-        _doubt_numbers_of_elements(next(iter(collection), ()), [point])
+        _doubt_numbers_of_elements(next(iter(collection), ()), [point], is_operand=False)
         return point in collection
     if isinstance(collection, range):
         number = value.number if isinstance(value, Element) else value
@@ -234,8 +250,11 @@ def equal(a, b):
             return element.number == element.beside(other).number
     if isinstance(a, frozenset) and isinstance(b, frozenset):
         is_equal = _includes(a, b) and _includes(b, a)
-        leave_open(is_equal != (as_member(a) == as_member(b)), "such an equality")
+        need(is_equal == (as_member(a) == as_member(b)), "`==` to agree with being one member")
         return is_equal
+    for form, other in ((a, b), (b, a)):
+        is_described = isinstance(form, frozenset) and type(form) is not frozenset
+        need(not is_described or not isinstance(other, (list, range)), "two sets, or two lists")
     leave_open(any(isinstance(x, (Kronecker, Gram)) for x in (a, b)), "such an equality")
     if any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, list)):
         return len(a) == len(b) and all(map(equal, as_member(a), as_member(b)))

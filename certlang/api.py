@@ -101,7 +101,7 @@ def isolated_verdict(work: Callable[[], Verdict], allowance: Budget) -> Verdict:
 def decide(read: Callable[[], Claim], budget: Budget, rules: bool = True) -> Verdict:
     """The verdict on a claim, with how it stands, or with advice on its certificate."""
     verdict = judge(read, budget, rules)
-    verdict.standing = standing(verdict)
+    verdict.conclude(standing(verdict), budget)
     if verdict.span is not None and verdict.code != "clock":
         verdict.reword_when_read(partial(_advise, budget.seconds, budget.memory, rules))
     return verdict

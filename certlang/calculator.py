@@ -9,6 +9,7 @@ from itertools import islice
 from certlang.expanders.base import pieces
 from certlang.families import make_problem
 from certlang.interpreter.program import evaluate_text, run_certificate
+from certlang.interpreter.scope import Borrows
 from certlang.request import find_problem
 from certlang.runtime.budget import charge, current
 from certlang.runtime.errors import Malformed, Undecided
@@ -26,18 +27,23 @@ _SHOWN_CHARACTERS = 4000
 
 
 def calculate(
-    text: str, problem: str | None = None, certificate: str | None = None, whole: bool = False
+    text: str,
+    problem: str | None = None,
+    certificate: str | None = None,
+    whole: bool = False,
+    borrows: Borrows | None = None,
 ) -> str:
     """Call within a budget. The text may use the names of a problem, and of a certificate."""
     before = "" if certificate is None else _bindings_of(certificate)
-    return _value_text(_value(before + _with_answer(text, bool(before)), problem), whole)
+    return _value_text(_value(before + _with_answer(text, bool(before)), problem, borrows), whole)
 
 
-def _value(text: str, named: str | None) -> Value:
+def _value(text: str, named: str | None, borrows: Borrows | None) -> Value:
     if named is None and next(tokens(text))[1].text != "problem":
         return evaluate_text(text)
     problem = find_problem(named) if named else None
-    return unpacked(run_certificate(_with_answer(text, True), make_problem, problem).answer)
+    claim = run_certificate(_with_answer(text, True), make_problem, problem, borrows)
+    return unpacked(claim.answer)
 
 
 def _bindings_of(text: str) -> str:

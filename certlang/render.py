@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator
 
-from certlang.problems.digits import figure_text, quoted
+from certlang.problems.digits import figure_text, quoted, rough_text
 from certlang.problems.verdict import DIGITS, Proof, Standing, Verdict
 from certlang.runtime.budget import STEPS_PER_SECOND
 from certlang.runtime.errors import Span
@@ -30,8 +30,8 @@ def verdict_text(
     tint = _COLOURS[verdict.status]
     problem = verdict.problem and printable(cut(verdict.problem, 200))
     if verdict.valid:
-        value = verdict.objective
-        objective = None if value is None else f"objective {quoted(value, digits)}"
+        value, allowance = verdict.objective, verdict.allowance
+        objective = None if value is None else f"objective {quoted(value, digits, allowance)}"
         lines = ["  ".join(filter(None, (paint("valid", tint), problem, objective)))]
     else:
         title = paint(f"{verdict.status}[{verdict.code}]", tint)
@@ -145,5 +145,5 @@ def _violation_lines(verdict: Verdict) -> Iterator[str]:
     yield "violations: not counted" if total is None else f"violations: {total:,}"
     for condition, count, worst in verdict.violated or ():
         times = "could not be counted" if count is None else f"fails {counted(count, 'time')}"
-        by = "" if worst is None else f", at worst by {worst:.3g}"
+        by = "" if worst is None else f", at worst by {rough_text(worst)}"
         yield f'  "{printable(condition)}" {times}{by}'

@@ -11,6 +11,7 @@ from functools import partial
 from certlang.cli import options
 from certlang.cli.output import UsageError
 from certlang.formats.writers import write_chunks
+from certlang.problems.digits import rough_text
 from certlang.problems.verdict import EXIT_CODES, Verdict
 from certlang.render import verdict_text
 from certlang.repairs.search import WITHIN, Repair, repaired
@@ -68,8 +69,9 @@ def _report(verdict: Verdict, found: Repair | None, args: argparse.Namespace) ->
 def _account(found: Repair) -> str:
     if not found.moved:
         return "none was needed"
-    text = f"no number moved by more than {float(found.moved):.3g}"
+    text = f"no number moved by more than {rough_text(found.moved)}"
     if not found.loss:
         return text if found.loss is None else f"{text}, and the objective is the same"
-    text += f", and the objective {'lost' if found.loss > 0 else 'gained'} {abs(found.loss):.3g}"
-    return f"{text} (a relative {abs(found.relative_loss):.3g})" if found.relative_loss else text
+    change, share = "lost" if found.loss > 0 else "gained", found.relative_loss
+    text += f", and the objective {change} {rough_text(abs(found.loss))}"
+    return f"{text} (a relative {rough_text(abs(share))})" if share else text

@@ -43,7 +43,11 @@ def verify(family: str, params: Mapping[str, Any], answer: Any) -> Verdict:
     objective is the exam's own number: a float for the Heilbronn problems and LABS, and 0 unless
     the answer is valid.
     """
-    verdict = judge(lambda: exam_claim(family, params, answer), Budget())
+    return verify_within(Budget(), family, params, answer)
+
+
+def verify_within(budget: Budget, family: str, params: Mapping[str, Any], answer: Any) -> Verdict:
+    verdict = judge(lambda: exam_claim(family, params, answer), budget)
     if not verdict.valid:
         verdict.objective = 0
     elif family in _FLOAT_OBJECTIVES:

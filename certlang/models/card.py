@@ -12,7 +12,7 @@ from certlang.problems.family import Family
 
 _CORE = """\
 A certificate states a construction in a small language. A checker evaluates it exactly, proves \
-it by rule or lists and tests it, and computes the objective. It has {seconds:g} seconds: enough \
+it by rule or lists and tests it, and computes the objective. It has {time}: enough \
 for some 10^{steps} simple steps, but not for a long search.
 
 Statements: `problem ...` first (its parameters become names); bindings `A = e` and `a, b = e`; \
@@ -49,7 +49,8 @@ _GENERAL_EXAMPLE = (
 def core(seconds: float) -> str:
     """What a model must know of the language for any problem."""
     steps = math.floor(math.log10(min(seconds, 1e9) * _SIMPLE_STEPS_PER_SECOND))
-    return _CORE.format(seconds=seconds, steps=max(steps, 0))
+    time = f"{seconds:g} second{'s' * (seconds != 1)}"
+    return _CORE.format(time=time, steps=max(steps, 0))
 
 
 def example_for(problem: Family) -> str:

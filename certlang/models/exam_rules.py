@@ -9,12 +9,13 @@ from typing import Any
 
 from certlang.exam.scoring import disqualification_of
 from certlang.exam.suite import Instance
-from certlang.exam.verify import unwrapped, verify
+from certlang.exam.verify import unwrapped, verify_within
 from certlang.models.grading import Graded
 from certlang.models.replies.choosing import MOST_CHARACTERS
 from certlang.models.replies.locate import Found
 from certlang.models.replies.messages import newest_first
 from certlang.problems.verdict import Verdict
+from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed
 from certlang.standing import standing
 
@@ -26,7 +27,9 @@ def track_of(row: Mapping[str, Any]) -> str:
     return "tool-assisted" if is_assisted else "tool-free"
 
 
-def grade_as_the_exam(reply: Any, instance: Instance, row: Mapping[str, Any]) -> Graded:
+def grade_as_the_exam(
+    reply: Any, instance: Instance, row: Mapping[str, Any], budget: Budget
+) -> Graded:
     """The exam's own reading, JSON types, size limits, and rules on how a reply may end."""
     try:
         found, answer = _answer(reply)
@@ -35,8 +38,8 @@ def grade_as_the_exam(reply: Any, instance: Instance, row: Mapping[str, Any]) ->
             raise Malformed("disqualified", f"{cause}, which the exam scores zero")
     except Malformed as stop:
         return Graded(Verdict.from_stop(stop, str(instance.problem)))
-    verdict = verify(instance.family, instance.params, answer)
-    verdict.standing = standing(verdict)
+    verdict = verify_within(budget, instance.family, instance.params, answer)
+    verdict.conclude(standing(verdict), budget)
     verdict.objective = verdict.objective if verdict.valid else None
     return Graded(verdict, found, answer, was_read=True)
 

@@ -23,7 +23,7 @@ from certlang.models.stored import FORMAT, FORMAT_KEY, Line, Row, parse_row
 from certlang.models.terms import Terms
 from certlang.models.turns import awaits_reply
 from certlang.problems.verdict import Verdict
-from certlang.runtime.budget import DEFAULT_MEMORY
+from certlang.runtime.budget import DEFAULT_MEMORY, Budget
 from certlang.runtime.errors import FamilyFault, Stop, Undecided
 from certlang.runtime.processes import WorkerDied
 from certlang.values.text import cut, show
@@ -46,6 +46,7 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_ANSWER = 1 << 22
+_KEYS_OF_GRADING = {FORMAT_KEY, "status", "verdict", "result"}
 _ROW_FAULTS = (BadRow, SubmissionError, Stop, FamilyFault)
 
 
@@ -81,6 +82,8 @@ def _result_of(line: Line, options: Options, lost: Undecided | WorkerDied | None
         row = parse_row(line)
     except ValueError as error:
         return failed_row({}, options, f"{line.place}: {error}")
+    if is_result(row) and row.keys() <= _KEYS_OF_GRADING:  # of a line that could not be read
+        return row
     if isinstance(lost, WorkerDied):
         return failed_row(row, options, f"{line.place}: {lost}")
     try:
@@ -141,7 +144,7 @@ def graded_row(row: Row, options: Options, stopped: Undecided | None = None) -> 
     }
     summary: Row = {"status": verdict.status, "verdict": verdict.to_json(), "result": result}
     if result["outcome"] == "no-reply":  # which is no verdict on the model
-        summary |= {"status": "error", "verdict": None}
+        summary |= {"status": "error", "verdict": None, "result": result | {"score": None}}
     asked = {"style": style} if options.style and not row.get("style") else {}
     return {**row, **asked, FORMAT_KEY: FORMAT, **summary}
 
@@ -150,12 +153,13 @@ def judge_reply(
     reply: Any, case: Case, style: str | None, row: Mapping[str, Any], options: Options
 ) -> Graded:
     """By the mathematics; but by the exam's own rules where its JSON was asked for."""
-    if style == "json" and case.text in instances():
-        return grade_as_the_exam(reply, instances()[case.text], row)
     try:
         terms = Terms.of(row, options.budget, options.greedy, options.prelude)
     except ValueError as error:
         raise BadRow(str(error)) from None
+    if style == "json" and case.text in instances():
+        budget = Budget(terms.seconds, options.memory)
+        return grade_as_the_exam(reply, instances()[case.text], row, budget)
     return grade_in_full(reply, case.problem, terms, style, options.memory)
 
 

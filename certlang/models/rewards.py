@@ -22,7 +22,6 @@ from certlang.models.scoring import Reference, reference, score_of
 from certlang.models.terms import COLUMNS, Terms
 from certlang.problems.family import Family
 from certlang.runtime.budget import Budget
-from certlang.runtime.caps import same_caps
 from certlang.runtime.errors import FamilyFault, Malformed, Stop, Undecided
 from certlang.runtime.pool import Lost, shared
 from certlang.values.text import cut
@@ -196,8 +195,7 @@ def _judge(task: _Task) -> tuple[Judgement, str | None]:
             return Judgement(0, "error", verdict.code), verdict.message
         if verdict.valid:
             known = _reference(task.reference) if task.reference else reference(problem)
-            with same_caps():
-                score = score_of(problem, verdict.objective, known)
+            score = score_of(problem, verdict.objective, known, verdict.allowance)
     except Exception:  # a bug in certlang must not end a training run
         return Judgement(0, "error"), traceback.format_exc()
     used = graded.used_greedy, graded.used_prelude

@@ -9,9 +9,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from certlang.algebra.decimals import decimal_bounds
+from certlang.problems.digits import for_first_digits
 from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict
-from certlang.runtime.budget import Budget
+from certlang.runtime.budget import USUAL_ALLOWANCE, Allowance, Budget, current
 from certlang.runtime.errors import FamilyFault, Stop
 from certlang.runtime.locks import fork_safe_lock
 from certlang.standing import standing
@@ -38,15 +39,20 @@ def score(verdict: Verdict) -> float:
         return 0.0
     if verdict.family is None:
         raise ValueError("a verdict that was pickled has lost its problem; use `score_of`")
-    return score_of(verdict.family, verdict.objective)
+    return score_of(verdict.family, verdict.objective, allowance=verdict.allowance)
 
 
-def score_of(problem: Family, objective: Exact | None, known: Reference | None = None) -> float:
+def score_of(
+    problem: Family,
+    objective: Exact | None,
+    known: Reference | None = None,
+    allowance: Allowance = USUAL_ALLOWANCE,
+) -> float:
     """The score of a valid answer. A reference that is `known` is not looked up."""
     if objective is None or problem.sense is None:
         return 1.0
     found = known or reference(problem)
-    with Budget():
+    with Budget(*for_first_digits(allowance)):  # with fresh caps: the reference had its own
         if found is not None and found.source == "best known" and _ties(problem, objective):
             return 1.0
         if found is None:  # nothing shows that any answer is good, so none reaches 1
@@ -95,7 +101,8 @@ def _constructed(problem: Family) -> Reference | None:
 
 def _ties(problem: Family, objective: Exact) -> bool:
     """The table of records may have only the first digits of a value."""
-    marks = standing(Verdict("valid", objective=objective, family=problem))
+    verdict = Verdict("valid", objective=objective, family=problem)
+    verdict.conclude(marks := standing(verdict), current())
     return marks is not None and marks.against_best == "equals"
 
 

@@ -38,10 +38,10 @@ class Terms(NamedTuple):
     def columns(self) -> dict[str, Any]:
         return dict(zip(COLUMNS, (float(self.seconds), self.greedy, self.prelude), strict=True))
 
-    def offers(self, name: str, problem: Family) -> bool:
+    def offers(self, name: str, problem: Family | None) -> bool:
         """On a family file, `greedy` would ask the hidden requirements for the answer."""
         if name == "greedy":
-            return self.greedy and name in problem.helpers
+            return self.greedy and (problem is None or name in problem.helpers)
         return self.prelude or name not in prelude.sources()
 
 
@@ -51,7 +51,7 @@ USUAL_TERMS = Terms()
 class Borrowed:
     """Hears of each name that a certificate takes from the library, and refuses what it may not."""
 
-    def __init__(self, terms: Terms, problem: Family) -> None:
+    def __init__(self, terms: Terms, problem: Family | None) -> None:
         self._terms, self._problem = terms, problem
         self.greedy = self.prelude = False
 

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from certlang.formats.writers import as_array
-from certlang.problems.digits import leading_digits
+from certlang.problems.digits import leading_digits, quoted
 from certlang.problems.verdict import DIGITS, Verdict
 from certlang.runtime.budget import charge
 from certlang.values.text import cut, show
@@ -30,6 +30,7 @@ AMBER = "#e08a00"  # what limits a valid answer
 WIDTH = 6.4  # inches
 _COLOURS = ("#cfe0f0", "#6aa5d4", INK, "#59a14f", "#edc948", "#b07aa1", "#76b7b2", "#9c755f")
 _MOST_CELLS = 400  # along one side; more would be lost between pixels
+_LARGEST = 1e100  # Matplotlib multiplies coordinates, which must not overflow
 _LINE = 0.17  # inches
 
 
@@ -121,7 +122,7 @@ def amount(number: Value) -> str:
     if isinstance(number, float):  # the exam's own objective, for some families
         return f"about {number:.6g}"
     if isinstance(number, Fraction) and max(number.numerator, number.denominator) < 10**4:
-        return f"{number} (about {float(number):.4g})"
+        return quoted(number, DIGITS)
     return leading_digits(number, 6 if isinstance(number, int) else DIGITS)
 
 
@@ -129,9 +130,12 @@ def floats(array: Array) -> Array:
     """An exact array, roughly."""
     charge((2000 if array.dtype == object else 2) * array.size, "drawing the answer")
     try:
-        return array.astype(np.float64)
+        rough = array.astype(np.float64)
     except OverflowError:
         raise NotDrawable from None
+    if np.abs(rough).max(initial=0) > _LARGEST:
+        raise NotDrawable
+    return rough
 
 
 def palette(count: int) -> ListedColormap:

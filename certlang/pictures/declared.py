@@ -56,7 +56,7 @@ def _numbers(value: Value, dimensions: int) -> Array:
         array = canvas.floats(np.array(items, object))
     except (TypeError, ValueError):
         raise NotDrawable from None
-    if array.ndim != dimensions or not array.size or np.abs(array).max() > 1e100:
+    if array.ndim != dimensions or not array.size:
         raise NotDrawable
     return array
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from certlang.families.answers.matrices import NumberedGraph, Permutation, SignM
 from certlang.families.answers.structures import Items, Number, Point, Record, Word
 from certlang.pictures import canvas, declared, words
 from certlang.pictures.canvas import Canvas, NotDrawable
-from certlang.problems.answer_type import Type
+from certlang.problems.answer_type import Size, Type
 
 _MOST_ITEMS = 20_000
 _LARGEST = 1 << 60
@@ -28,8 +29,8 @@ def drawing_for(kind: Type) -> Callable[[Canvas], str] | None:
     match kind.structure:
         case Items(Number("integer"), is_set=True):
             return _integers
-        case Items(Record((Number("integer"), Number("integer"))), is_set=True):
-            return _cells
+        case Items(Record((Number("integer") as x, Number("integer") as y)), is_set=True):
+            return partial(_cells, (x.high, y.high))
         case Items(Word(str(), int()) | Point()):
             return _words
         case Items(Number("real" | "rational"), is_set=False):
@@ -65,12 +66,14 @@ def _integers(sheet: Canvas) -> str:
     return "Each stroke is a member of the set."
 
 
-def _cells(sheet: Canvas) -> str:
+def _cells(highest: tuple[Size, Size], sheet: Canvas) -> str:
+    """The grid is that of the type, and ends at the answer only where the type has no bound."""
     points = sheet.listed(_MOST_ITEMS)
-    if points.min() < 0 or points.max() > _LARGEST:
+    rows, columns = (high if isinstance(high, int) else int(points.max()) for high in highest)
+    if points.min() < 0 or max(rows, columns) > _LARGEST:
         raise NotDrawable
     (axes,) = sheet.panels(4.6)
-    remark = canvas.filled_cells(axes, points[:, 0], points[:, 1], (int(points.max()) + 1,) * 2)
+    remark = canvas.filled_cells(axes, points[:, 0], points[:, 1], (rows + 1, columns + 1))
     return f"The point (x, y) is the dark cell in row x and column y.{remark}"
 
 

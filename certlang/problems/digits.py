@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import zip_longest
@@ -10,7 +12,7 @@ from typing import TypeVar
 
 from certlang.algebra.decimals import decimal_bounds, decimal_text, exact_text
 from certlang.problems.figures import Figure
-from certlang.runtime.budget import DEFAULT_SECONDS, Budget, is_counting
+from certlang.runtime.budget import USUAL_ALLOWANCE, Allowance, is_counting
 from certlang.runtime.errors import Undecided
 from certlang.values.text import integer_text
 from certlang.values.types import Irrational, Value
@@ -18,33 +20,47 @@ from certlang.values.types import Irrational, Value
 _LONGEST_INTEGER = 60
 _LONGEST_FORMULA = 24
 _MOST_SHARED_DIGITS = 1000
-_RETRY_SECONDS = 1
+_USUAL_DIGITS = 12  # which the check itself has often paid for
+_RETRY_SHARE = 1 / 60
+_FIRST_DIGIT_SECONDS = 1  # every budget has the hard caps of at least this much
 _T = TypeVar("_T")
 
 
-def _affordable(find: Callable[[Value, int], _T], number: Value, digits: int) -> _T:
+def _affordable(
+    find: Callable[[Value, int], _T], number: Value, digits: int, allowance: Allowance
+) -> _T:
     """Digits of a real may need work that its check put off. Past a budget, there are fewer."""
     if not isinstance(number, Irrational) or is_counting():  # a running check pays for itself
         return find(Fraction(number) if isinstance(number, float) else number, digits)
-    seconds: float = DEFAULT_SECONDS
-    while True:
-        try:
-            with Budget(seconds):
-                return find(number, digits)
-        except Undecided:
-            if digits == 1:
-                raise
-            digits, seconds = 2 * digits // 3, _RETRY_SECONDS
+    seconds = allowance.seconds
+    while digits > 1:
+        with suppress(Undecided), allowance._replace(seconds=seconds).spending():
+            return find(number, digits)
+        fewer = 2 * digits // 3
+        digits = max(fewer, _USUAL_DIGITS) if digits > _USUAL_DIGITS else fewer
+        seconds = _RETRY_SHARE * allowance.seconds
+    with for_first_digits(allowance).spending():
+        return find(number, 1)
 
 
-def bounds(number: Value, digits: int) -> tuple[str, str]:
-    return _affordable(decimal_bounds, number, digits)
+def for_first_digits(allowance: Allowance) -> Allowance:
+    """However small its budget, a valid answer needs some value to print and to score."""
+    return allowance._replace(seconds=max(allowance.seconds, _FIRST_DIGIT_SECONDS))
 
 
-def leading_digits(number: Value, digits: int) -> str:
+def bounds(number: Value, digits: int, allowance: Allowance = USUAL_ALLOWANCE) -> tuple[str, str]:
+    return _affordable(decimal_bounds, number, digits, allowance)
+
+
+def leading_digits(number: Value, digits: int, allowance: Allowance = USUAL_ALLOWANCE) -> str:
     """`2.25` if that is all of it, and else as in `3.14159...` or `1.23456...e+199`."""
-    text = _affordable(decimal_text, number, digits)
+    text = _affordable(decimal_text, number, digits, allowance)
     return text if _is_decimal(number, text) else _continued(text)
+
+
+def rough_text(number: float | Fraction) -> str:
+    """Three rounded digits, with the exponent written as in every other number: `1e-7`."""
+    return re.sub(r"(?<=e[+-])0", "", f"{float(number):.3g}")
 
 
 def _is_decimal(number: Value, text: str) -> bool:
@@ -56,7 +72,7 @@ def _continued(text: str) -> str:
     return f"{mantissa}...{mark}{exponent}"
 
 
-def quoted(number: Value, digits: int) -> str:
+def quoted(number: Value, digits: int, allowance: Allowance = USUAL_ALLOWANCE) -> str:
     """An integer whole, unless it is very long. Any other by its digits, after a short formula."""
     if isinstance(number, float):  # the exam's own objective, for some families
         return repr(number)
@@ -67,7 +83,8 @@ def quoted(number: Value, digits: int) -> str:
             return text
         return f"{leading_digits(number, digits)} ({count:,} digits)"
     is_long = isinstance(number, Fraction) and number.denominator >> 4 * _LONGEST_FORMULA
-    exact, decimal = None if is_long else exact_text(number), leading_digits(number, digits)
+    exact = None if is_long else exact_text(number)
+    decimal = leading_digits(number, digits, allowance)
     return f"{exact} = {decimal}" if exact and len(exact) <= _LONGEST_FORMULA else decimal
 
 

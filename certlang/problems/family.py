@@ -152,6 +152,10 @@ class Family(ABC):
 
     def certificate(self) -> str:
         """A certificate that builds the family's own solution."""
+        return self.untested_certificate()
+
+    def untested_certificate(self) -> str:
+        """The same, for a caller who checks it anyway."""
         if self.solution_expression is None:
             raise Malformed("no-solution", f"{self.name} has no reference solution")
         return f"problem {self.in_full()}\nanswer {self.solution_expression}\n"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from certlang import __version__
 from certlang.problems.origin import Origin, Source, source_hash
-from certlang.runtime.budget import Budget
+from certlang.runtime.budget import USUAL_ALLOWANCE, Allowance, Budget
 from certlang.runtime.errors import Span, Stop, Undecided
 from certlang.values.refutation import Refutation as Refutation
 from certlang.values.text import number_text
@@ -83,6 +83,7 @@ class Standing:
     best: Best | None = None
     objective: Any = None
     sense: str | None = "max"
+    allowance: Allowance = field(default=USUAL_ALLOWANCE, compare=False, repr=False)
 
     @property
     def best_known(self) -> int | Fraction | None:
@@ -98,7 +99,7 @@ class Standing:
         if self.best is None or self.objective is None:
             return None
         try:
-            with Budget():
+            with self.allowance.spending():
                 is_below = self.objective < self.best.low
                 if not is_below and self.objective <= self.best.high:
                     return "equals"
@@ -113,7 +114,7 @@ class Standing:
 
         if self.against_best not in ("beats", "trails"):
             return None
-        with suppress(Undecided), Budget():
+        with suppress(Undecided), self.allowance.spending():
             return parting_digit(self.objective, self.best_known)
         return None
 
@@ -180,6 +181,7 @@ class Verdict:
     family: Any = field(default=None, compare=False)  # the problem itself, a `Family`
     form: Form | None = field(default=None, compare=False)
     source: Source = field(default=None, compare=False)
+    allowance: Allowance = field(default=USUAL_ALLOWANCE, compare=False)
 
     @classmethod
     def from_stop(cls, stop: Stop, problem: str | None = None) -> Verdict:
@@ -193,6 +195,12 @@ class Verdict:
             span=stop.span,
             path=stop.path,
         )
+
+    def conclude(self, standing: Standing | None, budget: Budget) -> None:
+        """Add the standing, and hold all work that is put off to the limits of the check."""
+        self.standing, self.allowance = standing, Allowance(budget.seconds, budget.memory)
+        if standing is not None:
+            standing.allowance = self.allowance
 
     def reword_when_read(self, reword: Callable[[Verdict], None]) -> None:
         """Put off work on the message, witness and hint, which a search loop may never read."""
@@ -241,7 +249,9 @@ class Verdict:
         """Two decimals that enclose the objective, and agree to so many significant digits."""
         from certlang.problems.digits import bounds
 
-        return bounds(self.objective, digits) if self.valid and self.objective is not None else None
+        if not self.valid or self.objective is None:
+            return None
+        return bounds(self.objective, digits, self.allowance)
 
     def to_json(self, digits: int = DIGITS) -> dict[str, Any]:
         from certlang.algebra.decimals import exact_text
@@ -286,7 +296,7 @@ class Verdict:
 
         detail = self.message
         if self.valid and self.objective is not None:
-            detail = f"objective {quoted(self.objective, DIGITS)}"
+            detail = f"objective {quoted(self.objective, DIGITS, self.allowance)}"
         origin = self.origin
         swap = f"as defined by {origin.path}" if origin and origin.replaces_shipped else None
         return f"<Verdict {'  '.join(filter(None, (self.status, self.problem, swap, detail)))}>"

@@ -85,7 +85,7 @@ def construction(
                 return best.text, best.value
             search = next((f for kind, f in _SEARCHES.items() if isinstance(family, kind)), None)
             if search is None:
-                given, pieces = family.certificate(), []
+                given, pieces = family.untested_certificate(), []
             else:
                 given, pieces = best and best.text, list(search(family))
     except STOPS as error:
@@ -94,12 +94,23 @@ def construction(
     trials = _Trials(family, allowance)
     if given and (verdict := trials.run(given)).valid:
         return given, verdict.objective
+    if search is None and verdict.status != "undecided":
+        _blame_solution(family, allowance)
     winner = trials.best(pieces)
     if winner is None:
         because = f" ({trials.failures[0]})" if trials.failures else ""
         message = f"this package has no construction for {family} that checks{because}"
         raise Undecided("no-construction", message)
     return _certificate(family, winner, expect=True), winner.value
+
+
+def _blame_solution(family: Family, allowance: Budget) -> None:
+    """The family can say where in its file the solution fails."""
+    try:
+        with allowance:
+            family.certificate()
+    except STOPS as error:
+        raise as_stop(error) from None
 
 
 def _require_writable(family: Family) -> None:

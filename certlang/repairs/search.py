@@ -139,9 +139,10 @@ def _nearest(family: Family, form: Form, old: Value, limit: Fraction, fault: Sto
     place = -math.floor(math.log10(limit or WITHIN))
     methods, too_far = methods_for(family, form, old), None
     tried = [old] * len(methods)
+    failures: list[FamilyFault] = []
     for places in range(max(_FINEST_PLACE, place + 6), min(max(place - _BEYOND, 1), 16) - 1, -1):
         for index, method in enumerate(methods):
-            new = _offer(method, Fraction(1, 10**places))
+            new = _offer(method, Fraction(1, 10**places), failures)
             if new is None or new == tried[index]:
                 continue
             tried[index] = new
@@ -153,21 +154,29 @@ def _nearest(family: Family, form: Form, old: Value, limit: Fraction, fault: Sto
     bound = decimal_text(limit, 3)
     kind = type(fault)  # a failed repair refutes nothing
     if too_far is None:
-        stop = kind("no-repair", f"no valid answer was found within {bound}: {fault.message}")
+        message = f"no valid answer was found within {bound}: {fault.message}"
+        hint = f"the family's `repaired` stopped on it: {failures[0]}" if failures else None
+        stop = kind("no-repair", message, hint)
     else:
-        message = f"the nearest repair moves a number by {decimal_text(too_far, 3)}, over {bound}"
+        far = decimal_text(too_far, 3)
+        message = f"the nearest repair that was found moves a number by {far}, over {bound}"
         stop = kind("too-far", message, "if that is acceptable, raise --within")
     stop.witness, stop.problem = fault.witness, str(family)
     raise stop
 
 
-def _offer(method: Method, margin: Fraction) -> Value:
-    return mapped(lambda entry: entry, method(margin))
+def _offer(method: Method, margin: Fraction, failures: list[FamilyFault]) -> Value:
+    """`repaired` meets answers that fail the requirements, so its error is no fault of the file."""
+    try:
+        return mapped(lambda entry: entry, method(margin))
+    except FamilyFault as failure:
+        failures.append(failure)
+        return None
 
 
 def _refined(family: Family, method: Method, old: Value, new: Value, places: int) -> Value:
     """The least tenth of the margin that will do, and then no more digits than are needed."""
-    at_tenths = cache(lambda tenths: _offer(method, Fraction(tenths, 10 ** (places + 1))))
+    at_tenths = cache(lambda tenths: _offer(method, Fraction(tenths, 10 ** (places + 1)), []))
     least = bisect_left(range(10), True, 2, key=lambda k: _is_valid(family, at_tenths(k)))
     if least < 10 and distance(old, at_tenths(least)) < distance(old, new):
         new = at_tenths(least)

@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import get_ident
 from time import thread_time
-from typing import Any
+from typing import Any, NamedTuple
 
-from certlang.runtime.caps import Caps, renew, watcher
+from certlang.runtime.caps import Caps, renew, same_caps, watcher
 from certlang.runtime.errors import Undecided
 
 STEPS_PER_SECOND = 10**9
@@ -38,6 +38,22 @@ def _most_clock(seconds: float) -> float:
 def hard_caps(seconds: float, memory: int) -> Caps:
     """Where a process is stopped: just past the point at which a budget should have stopped it."""
     return Caps(_most_clock(seconds) + 1, memory + max(memory // 2, _LEAST_SPARE_BYTES))
+
+
+class Allowance(NamedTuple):
+    """What a check was given. Work that it puts off, such as finding digits, gets the same."""
+
+    seconds: float = DEFAULT_SECONDS
+    memory: int = DEFAULT_MEMORY
+
+    @contextmanager
+    def spending(self) -> Iterator[None]:
+        """A fresh budget, under the hard caps that are already running."""
+        with same_caps(), Budget(*self):
+            yield
+
+
+USUAL_ALLOWANCE = Allowance()
 
 
 class Budget:

@@ -271,8 +271,12 @@ class DeclaredFamily(Family):
         )
 
     def certificate(self) -> str:
-        """A certificate that builds the reference solution, with the file's comments."""
+        """A certificate that builds the reference solution, once that has passed the test."""
         self.solution()
+        return self.untested_certificate()
+
+    def untested_certificate(self) -> str:
+        """The file's `solution`, with the bindings that it needs and their comments."""
         node, text = self._solution_node(), self.definition.text
         lines = [f"# {' '.join(self.definition.source.split())}"] if self.definition.source else []
         lines.append(f"problem {self.in_full()}")

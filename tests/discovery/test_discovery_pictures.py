@@ -49,3 +49,29 @@ def test_a_faulty_picture_leaves_the_drawing_of_the_type(tmp_path, monkeypatch, 
     (tmp_path / "own.family").write_text(f"family own given f: list[real] picture = {picture}")
     certlang.add_families(tmp_path)
     assert "each step" in texts(certlang.check([1, 2], "own"))
+
+
+def own_verdict(tmp_path, monkeypatch, given, answer):
+    monkeypatch.setattr(declared, "_added", {})
+    (tmp_path / "own.family").write_text(f"family own(n) given S: {given} maximize len(S) / 300")
+    certlang.add_families(tmp_path / "own.family")
+    return certlang.check(f"answer {answer}", "own(n=5)")
+
+
+def test_a_grid_has_the_size_of_its_type(tmp_path, monkeypatch):
+    verdict = own_verdict(tmp_path, monkeypatch, "set[tuple[0..n-1, 0..n]]", "{(1, 1)}")
+    assert figure(verdict).axes[0].images[0].get_array().shape == (5, 6)
+    assert "objective 1/300 = 0.00333333333333..." in texts(verdict)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_numbers_near_the_largest_float_are_not_plotted(tmp_path, monkeypatch):
+    verdict = own_verdict(tmp_path, monkeypatch, "set[int]", "{-17 * 10^307, 17 * 10^307}")
+    assert verdict.valid and "stroke" not in texts(verdict)
+
+
+def test_a_complex_scheme_is_shown():
+    text = "i = (0, 1)\nanswer [([i], [i, 0], [-1, 0]), ([(1, 1)], [0, (1/2, -1/2)], [0, 1])]"
+    assert "valid, objective 2" in texts(
+        certlang.check(text, "matmul(n=1, m=1, p=2, complex=True)")
+    )

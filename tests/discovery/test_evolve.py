@@ -122,3 +122,10 @@ def test_openevolve_improves_the_example(tmp_path):
             server.shutdown()
     best = json.loads((tmp_path / "best/best_program_info.json").read_text())["metrics"]
     assert best["validity"] == 1 and best["objective"] == pytest.approx(2.54)
+
+
+@pytest.mark.parametrize("code", ["def run():\n    return 1 / 0\n", "def run(:\n"])
+def test_a_failure_shows_only_the_program(tmp_path, code):
+    feedback = metrics(tmp_path, code)["feedback"]
+    assert "Error" in feedback and ", line " in feedback
+    assert "runner.py" not in feedback and str(tmp_path) not in feedback

@@ -117,3 +117,10 @@ def test_a_family_is_not_trusted_to_repair(tmp_path, monkeypatch, repaired):
     certlang.add_families(path)
     with pytest.raises(certlang.Stop):
         certlang.repair([1 + 1e-12], "own")
+
+
+def test_an_error_in_repaired_is_no_fault_of_the_family():
+    with pytest.raises(certlang.Stop) as caught:
+        certlang.repair([], "min_overlap")
+    assert (caught.value.status, caught.value.code) == ("invalid", "no-repair")
+    assert "requirement" in caught.value.message and "`min`" in caught.value.hint

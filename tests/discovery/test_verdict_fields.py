@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import certlang
 from certlang.families import declared
-from certlang.problems.digits import figure_bounds, figure_text, parting_digit, quoted
+from certlang.problems.digits import figure_bounds, figure_text, parting_digit, quoted, rough_text
 from certlang.problems.figures import Logarithm, Root
 from certlang.render import verdict_text
 
@@ -152,3 +152,7 @@ def test_a_verdict_gives_the_figure_and_keeps_a_long_size_whole():
     assert "(210 digits)" in verdict_text(verdict) and "2.23606797749..." in verdict_text(verdict)
     report = pickle.loads(pickle.dumps(verdict)).to_json()
     assert report["objective"] == str(5**300) and report["figure"]["bounds"][0][:8] == "2.236067"
+
+
+def test_small_numbers_have_one_spelling():
+    assert [rough_text(x) for x in (1e-7, 2.054e-16, 0.05)] == ["1e-7", "2.05e-16", "0.05"]

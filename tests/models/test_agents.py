@@ -33,7 +33,7 @@ def test_an_agent_solves_a_problem(tmp_path):
             assert "F_3^4" in (await ask("statement", problem="capset(d=4)"))["statement"]
             assert "no family called" in await ask("statement", problem="nothing(n=1)")
             card = (await ask("card", problem="capset(d=4)"))["result"]
-            assert "paraboloid" in card and "It has 1 seconds" in card
+            assert "paraboloid" in card and "It has 1 second:" in card
             assert "orbit(" in (await ask("explain", name="orbit"))["result"]
             value = await ask("evaluate", expression="2^d", problem="capset(d=4)")
             assert value == {"result": "16"}
@@ -47,6 +47,16 @@ def test_an_agent_solves_a_problem(tmp_path):
             assert (await check("answer {1, 2, 5, 7}"))["objective"] == "4"
             assert (await check("[1, 2, 3]"))["witness"]
             assert (await check("answer greedy(1..n)"))["code"] == "not-offered"
+            for oracle in (
+                {"expression": "greedy(1..n)", "problem": "sidon(n=30)"},
+                {"expression": "problem sidon(n=30)\nanswer greedy(1..n)"},
+            ):
+                assert "not-offered" in await ask("evaluate", **oracle)
+            assert (await check([1, 2, 5, 7]))["objective"] == "4"
+            assert "`answer`" in (await check("{0,1}^2", "capset(d=2)"))["hint"]
+            one = "circles_square(n=1)"
+            assert (await check([[0.5, 0.5, 0.5]], one))["code"] == "rounded"
+            assert (await check("[[0.5, 0.5, 0.50000000000000000001]]", one))["status"] == "invalid"
             circles = {"problem": "circles_square(n=1)", "answer": "[[0.5, 0.5, 0.5000000000001]]"}
             assert (await ask("check", **circles))["status"] == "invalid"
             mended = await ask("repair", **circles)

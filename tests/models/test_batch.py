@@ -170,6 +170,7 @@ def test_what_format_1_stored_still_opens(tmp_path):
     open_folder(folder, settings)
     about = {"model": "openai:tiny", "problem": SIDON, "sample": 0, "reworded": None}
     assert stored_attempt(folder, about)["finished"]
+    assert stored_attempt(folder, about | {"sampling": {}})["finished"]
 
 
 @pytest.fixture
@@ -226,3 +227,15 @@ def test_a_dying_dask_worker_costs_one_row(cli, poisoned, monkeypatch):
         ) as cluster,
     ):
         assert_one_row_is_lost(*cli("grade", poisoned, "--scheduler", cluster.scheduler_address))
+
+
+def test_a_failed_request_has_no_score():
+    row = {"problem": SIDON, "reply": "", "error": "rate_limit"}
+    result = result_of(Line("here", json.dumps(row).encode()), Options())["result"]
+    assert (result["outcome"], result["score"]) == ("no-reply", None)
+
+
+def test_the_error_of_an_unreadable_line_survives_grading_again():
+    first = result_of(Line("line 9", b"{oops"), Options())
+    again = result_of(Line("line 9", json.dumps(first).encode()), Options())
+    assert again == first and "it is not JSON" in again["result"]["error"]

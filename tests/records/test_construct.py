@@ -3,6 +3,8 @@ from fractions import Fraction
 import pytest
 
 import certlang
+from certlang.families import declared
+from certlang.families.declared.family import DeclaredFamily
 
 
 @pytest.mark.parametrize(
@@ -89,3 +91,18 @@ def test_it_says_when_it_has_none(cli):
     status, out, err = cli("construct", "mols(n=100003)")
     assert (status, out) == (3, "") and "no construction" in err
     assert cli("construct", "capset(d=-1)")[0] == 2
+
+
+def test_the_solution_of_a_family_file_is_tested_once(monkeypatch):
+    tested, test = [], DeclaredFamily.test
+    monkeypatch.setattr(DeclaredFamily, "test", lambda *args: tested.append(1) or test(*args))
+    assert "problem thomson(n=5)" in certlang.construct("thomson(n=5)")
+    assert len(tested) == 1
+
+
+def test_a_solution_that_fails_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(declared, "_added", {})
+    (tmp_path / "own.family").write_text("family own(n) given x: int require x^2 == n solution 2")
+    certlang.add_families(tmp_path / "own.family")
+    with pytest.raises(certlang.Stop, match="the reference solution does not work"):
+        certlang.construct("own(n=5)")

@@ -6,12 +6,13 @@ import inspect
 from collections.abc import Callable
 from functools import partial
 from threading import Event
-from typing import Any
+from typing import Annotated, Any
 
 from anyio import to_thread
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic import SkipValidation, WithJsonSchema
 
 from certlang import __version__
 from certlang.isolation import isolated
@@ -25,6 +26,9 @@ _INSTRUCTIONS = (
     "certlang checks mathematical constructions exactly. Get a problem's `statement` and `card`, "
     "try ideas with `evaluate`, and `check` the answer."
 )
+# For any type but `str`, the SDK parses a string that holds JSON, which rounds its decimals.
+_SHAPES = [{"type": "string"}, {"type": "array", "items": {}}, {"type": "object"}]
+_Answer = Annotated[str, SkipValidation, WithJsonSchema({"anyOf": _SHAPES})]
 
 
 def make_server(tools: Tools) -> MCPServer[Any]:
@@ -56,5 +60,10 @@ def _served(tools: Tools, name: str) -> Callable[..., Any]:
             abandoned.set()
 
     call.__name__ = name
-    call.__signature__ = inspect.signature(method, eval_str=True)  # type: ignore[attr-defined]
+    signature = inspect.signature(method, eval_str=True)
+    parameters = [
+        each.replace(annotation=_Answer) if each.name == "answer" else each
+        for each in signature.parameters.values()
+    ]
+    call.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     return call

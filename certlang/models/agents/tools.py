@@ -5,11 +5,13 @@ They take text and give plain data. None reads a file, or takes the name of one.
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 from certlang.calculator import calculate
 from certlang.interpreter.builtins.catalogue import describe
+from certlang.interpreter.context import context
 from certlang.models import card as cards
 from certlang.models.catalogue import family_rows
 from certlang.models.grading import feedback, grade_in_full
@@ -26,6 +28,7 @@ from certlang.values.text import cut
 
 NAMES = ("list_problems", "statement", "card", "explain", "evaluate", "check", "repair")
 _LONGEST_VALUE = 20_000
+_AS_CODE = "to have an expression evaluated, start it with `answer`"
 
 
 @dataclass(frozen=True)
@@ -75,31 +78,48 @@ class Tools:
 
         With a problem, its parameters are names.
         """
-        with self._budget():
-            return cut(calculate(expression, problem or None), _LONGEST_VALUE)
 
-    def check(self, problem: str, answer: str) -> dict[str, Any]:
+        def borrows(name: str) -> None:  # the expression may state the problem itself
+            Borrowed(self.terms, context().problem)(name)
+
+        with self._budget():
+            return cut(calculate(expression, problem or None, borrows=borrows), _LONGEST_VALUE)
+
+    def check(self, problem: str, answer: Any) -> dict[str, Any]:
         """Judge an answer exactly: a certificate, a JSON list or a \\boxed{...}.
 
         The status is valid, invalid (with a witness), malformed, or undecided (over the budget).
         """
+        if not isinstance(answer, str):
+            answer = json.dumps(answer)
+            json.loads(answer, parse_float=_refuse_rounded)
         graded = grade_in_full(answer, problem, self.terms, None, self.memory, tolerant=False)
+        is_code = graded.found is not None and graded.found.style == "certificate"
+        if graded.verdict.status == "malformed" and not (graded.was_read or is_code):
+            graded.verdict.hint = "; ".join(filter(None, (graded.verdict.hint, _AS_CODE)))
         used = {"used_greedy": graded.used_greedy, "used_prelude": graded.used_prelude}
         return reported(graded.verdict) | used
 
-    def repair(self, problem: str, answer: str, within: str = "1e-9") -> dict[str, Any]:
+    def repair(self, problem: str, answer: Any, within: str = "1e-9") -> dict[str, Any]:
         """Turn an answer that fails only by rounding into a nearby one that is exactly valid.
 
         No number moves by more than `within`. It gives the new answer, its verdict and the loss.
         """
 
+        text = answer if isinstance(answer, str) else json.dumps(answer)
+
         def read() -> Claim:
             family = find_problem(problem)
-            found = last_answer(answer, None, family)
+            found = last_answer(text, None, family)
             return claim_of(found, family, Borrowed(self.terms, family), tolerant=False)
 
         mended = repaired(read, within, self._budget())
         return {"answer": mended.text, **mended.to_json(), **reported(mended.verdict)}
+
+
+def _refuse_rounded(decimal: str) -> None:
+    message = f"{decimal} came as a JSON number, which may have been rounded on its way here"
+    raise Malformed("rounded", message, "send an answer that has decimals as one string")
 
 
 def reported(verdict: Verdict) -> dict[str, Any]:

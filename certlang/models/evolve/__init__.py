@@ -21,6 +21,7 @@ from certlang.families.declared.family import DeclaredFamily
 from certlang.families.declared.fields import field_names
 from certlang.formats.atomic import replacing
 from certlang.models.scoring import score
+from certlang.problems.digits import rough_text
 from certlang.problems.family import Family
 from certlang.problems.verdict import Verdict
 from certlang.render import verdict_text
@@ -59,7 +60,7 @@ class Evaluator:
             metrics["objective"] = float(bounds[0])
         if verdict.violations is not None:
             metrics["violations"] = float(verdict.violations)
-        note = f"\nrepair: no number moved by more than {float(moved):.3g}" if moved else ""
+        note = f"\nrepair: no number moved by more than {rough_text(moved)}" if moved else ""
         return metrics | {"feedback": verdict_text(verdict) + note}
 
     def _judged(self, result: Any) -> tuple[Verdict, int | Fraction]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
+import traceback
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -35,5 +37,17 @@ def main(program: str, function: str, output: str) -> None:
     Path(output).write_text(json.dumps(tagged, default=_plain), encoding="utf-8")
 
 
+def _failure_text(error: BaseException) -> str:
+    """A model reads this, so it has no frame of this script and no folder of this machine."""
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        frame
+        for frame in report.stack
+        if frame.filename != __file__ and not frame.filename.startswith("<frozen importlib")
+    ]
+    return re.sub(r'(?m)^([ |]*File ")[^"\n]*[/\\]', r"\1", "".join(report.format()))
+
+
 if __name__ == "__main__":
+    sys.excepthook = lambda _, error, __: print(_failure_text(error), file=sys.stderr)
     main(*sys.argv[1:])

@@ -39,7 +39,8 @@ def stored_attempt(folder: Path, about: Row) -> Row | None:
     stored = _read(path) if path.exists() else None
     if stored is not None and stored.get("reworded") != about["reworded"]:
         raise _another_run(folder, "other statements")
-    if stored is not None and stored.get("sampling", about["sampling"]) != about["sampling"]:
+    # Release 0.1.0 stored no `sampling`: a model had none of its own then.
+    if stored is not None and stored.get("sampling", {}) != about.get("sampling", {}):
         raise _another_run(folder, f"another `sampling` for {about['model']}")
     return stored
 

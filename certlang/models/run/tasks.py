@@ -83,7 +83,7 @@ def verdict(budget: float = 60, with_ratio: bool = False) -> Scorer:
         result, valid = graded["result"], float(graded["status"] == "valid")
         ratio = {"ratio": result["ratio"] or 0.0} if with_ratio else {}
         return Score(
-            value={"valid": valid, "score": result["score"], **ratio},
+            value={"valid": valid, "score": result["score"] or 0.0, **ratio},
             answer=result["answer"],
             explanation=graded["verdict"]["message"],
             metadata={"outcome": result["outcome"], "track": result["track"]},

@@ -88,6 +88,10 @@ def _result_of(line: Line, options: Options, lost: Undecided | WorkerDied | None
         return failed_row(row, options, f"{line.place}: {lost}")
     try:
         return row if options.keep_verdicts and is_result(row) else graded_row(row, options, lost)
+    except Undecided as stop:  # the digits of its objective have passed the budget
+        if lost is None:
+            return _result_of(line, options, stop)
+        return failed_row(row, options, f"{line.place}: {stop}")
     except _ROW_FAULTS as error:
         return failed_row(row, options, f"{line.place}: {error}")
     except Exception as error:  # a bug in certlang costs this row, not the batch

@@ -196,6 +196,8 @@ def _judge(task: _Task) -> tuple[Judgement, str | None]:
         if verdict.valid:
             known = _reference(task.reference) if task.reference else reference(problem)
             score = score_of(problem, verdict.objective, known, verdict.allowance)
+    except Undecided as stop:
+        return Judgement(0, stop.status, stop.code), None
     except Exception:  # a bug in certlang must not end a training run
         return Judgement(0, "error"), traceback.format_exc()
     used = graded.used_greedy, graded.used_prelude

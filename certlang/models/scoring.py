@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from contextlib import nullcontext
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -11,9 +12,9 @@ from typing import Any, NamedTuple
 from certlang.algebra.decimals import decimal_bounds
 from certlang.problems.digits import for_first_digits
 from certlang.problems.family import Family
-from certlang.problems.verdict import Verdict
+from certlang.problems.verdict import DIGITS, Verdict
 from certlang.runtime.budget import USUAL_ALLOWANCE, Allowance, Budget, current
-from certlang.runtime.errors import FamilyFault, Stop
+from certlang.runtime.errors import FamilyFault, Stop, Undecided
 from certlang.runtime.locks import fork_safe_lock
 from certlang.standing import standing
 from certlang.values.types import Exact, Irrational
@@ -48,16 +49,24 @@ def score_of(
     known: Reference | None = None,
     allowance: Allowance = USUAL_ALLOWANCE,
 ) -> float:
-    """The score of a valid answer. A reference that is `known` is not looked up."""
+    """The score of a valid answer. A reference that is `known` is not looked up.
+
+    Raises `Undecided` if the allowance does not pay for the first digits of the objective.
+    """
     if objective is None or problem.sense is None:
         return 1.0
     found = known or reference(problem)
+    goal = 1 if found is None else found.value
+    with Budget() if isinstance(goal, Irrational) else nullcontext():
+        goal_ends = _ends(goal)
     with Budget(*for_first_digits(allowance)):  # with fresh caps: the reference had its own
         if found is not None and found.source == "best known" and _ties(problem, objective):
             return 1.0
-        if found is None:  # nothing shows that any answer is good, so none reaches 1
-            return _against(problem, objective, 1) / 2
-        return _against(problem, objective, found.value)
+        if isinstance(goal, float):  # the exam rounds both, so that its own answer scores 1
+            objective = float(objective)  # type: ignore[assignment]
+        value = _against(problem, _ends(objective), goal_ends)
+    # Without a reference, nothing shows that any answer is good, so none reaches 1.
+    return value / 2 if found is None else value
 
 
 @lru_cache(maxsize=_CACHED_PROBLEMS)
@@ -109,16 +118,18 @@ def _ties(problem: Family, objective: Exact) -> bool:
 def _ends(number: Any) -> tuple[Any, Any]:
     """Rationals that enclose it."""
     if isinstance(number, Irrational):
-        low, high = decimal_bounds(number, _DIGITS)
+        try:
+            with current().capped(current().left // 2):
+                low, high = decimal_bounds(number, _DIGITS)
+        except Undecided:  # the digits that are printed are far cheaper
+            low, high = decimal_bounds(number, DIGITS)
         return Fraction(low), Fraction(high)
     exact = Fraction(number) if isinstance(number, float) else number
     return exact, exact
 
 
-def _against(problem: Family, objective: Any, goal: Any) -> float:
-    if isinstance(goal, float):  # the exam rounds both, so that its own answer scores 1
-        objective = float(objective)
-    (objective, top), (goal, goal_top) = _ends(objective), _ends(goal)
+def _against(problem: Family, ends: tuple[Any, Any], goal_ends: tuple[Any, Any]) -> float:
+    (objective, top), (goal, goal_top) = ends, goal_ends
     if objective <= goal_top and goal <= top:
         return 1.0
     gain = objective - goal if problem.sense == "max" else goal - objective

@@ -296,7 +296,8 @@ class Verdict:
 
         detail = self.message
         if self.valid and self.objective is not None:
-            detail = f"objective {quoted(self.objective, DIGITS, self.allowance)}"
+            with suppress(Undecided):
+                detail = f"objective {quoted(self.objective, DIGITS, self.allowance)}"
         origin = self.origin
         swap = f"as defined by {origin.path}" if origin and origin.replaces_shipped else None
         return f"<Verdict {'  '.join(filter(None, (self.status, self.problem, swap, detail)))}>"

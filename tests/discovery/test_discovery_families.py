@@ -172,7 +172,7 @@ def test_known_values(problem, answer, value):
         ("autocorr3", [1, -1], "integral"),
         ("tammes(n=2)", [(1, 0, 0), (0, 0, 0)], "zero"),
         ("thomson(n=2)", [(1, 0, 0), (0, 0, 0)], "zero"),
-        ("thomson(n=2)", [(1, 2, 3), (2, 4, 6)], "directions differ"),
+        ("thomson(n=2)", [(1, 2, 3), (2, 4, 6)], 'directions differ" fails: u = (1, 2, 3)'),
         ("maxmin(n=2, d=1)", [[1], [1]], "differ"),
         ("heilbronn_convex(n=3)", [(0, 0), (1, 1), (2, 2)], "line"),
         ("heilbronn_convex(n=3)", [(1, 1)] * 3, "line"),

@@ -73,14 +73,14 @@ def read_problem(text: str) -> tuple[str, dict[str, Value]]:
     raise Malformed("bad-problem", message, "write it like capset(d=6)")
 
 
-def evaluate_text(text: str) -> Value:
+def evaluate_text(text: str, borrows: Borrows | None = None) -> Value:
     """The value of an expression, or of the `answer` that follows some bindings."""
     statements = _statements_with_answer(text)
     if statements is None:
         node = parse_expression(text)
         statements = [tree.Answer(node, start=node.start, stop=node.stop)]
     answer = _require_order(statements, text)
-    return unpacked(_run(Scope(text), statements)[answer])
+    return unpacked(_run(Scope(text, borrows), statements)[answer])
 
 
 def _statements_with_answer(text: str) -> list[Node] | None:

@@ -26,6 +26,11 @@ _STATEMENTS = {
     ),
     r"import\s+\w|from\s+[\w.]+\s+import\b": ("import", "nothing can be imported", IMPORT_HINT),
     r"def\s+\w+\([^()\n]*\w\s*:": ("syntax", "there are no type annotations", "leave them out"),
+    r"def\s+\w+\s*\([^\n:]*\)\s*=(?!=)": (
+        "syntax",
+        "a `def` takes a colon and `return`, and no `=`",
+        "write `f(x) = e`, or `def f(x): return e`",
+    ),
     r"(problem|answer|expect)\s*:": ("syntax", "no colon follows this word", "leave it out"),
     r"\w+\(\w+\s*=[^()]*\)\s*$": ("syntax", "this is no statement", "put `problem` in front"),
     r"//|/\*": ("syntax", "this is no comment", "start one with #"),

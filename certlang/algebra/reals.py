@@ -102,7 +102,9 @@ class Real(Expression):
             multiple = self.ball(FIRST_BITS) * _COMMON_DENOMINATOR
             if multiple.is_finite() and not multiple.contains_integer():
                 return self
-            nearest = multiple.unique_fmpz() if abs(multiple) < 1 << FIRST_BITS else None
+            # FLINT aborts the process if it is asked for the integer in a ball that is too tiny.
+            is_plain = 0.5 < abs(multiple) < 1 << FIRST_BITS and multiple.rad() < 0.25
+            nearest = (multiple.mid() + 0.5).floor().unique_fmpz() if is_plain else None
         if nearest is not None and nearest % _COMMON_DENOMINATOR:
             fraction = Fraction(int(nearest), _COMMON_DENOMINATOR)
             return fraction if self._less(fraction)._proved_sign(_MOST_BITS_UNASKED) == 0 else self

@@ -171,3 +171,10 @@ def test_the_precision_of_arb_is_left_as_it_was(monkeypatch):
 def test_a_fraction_in_disguise_has_its_residue(real, fraction):
     text = f"F = GF(5) x = {real} answer (F(1) == x, F(x) == F({fraction}), F(2) * x == 2)"
     assert evaluate_text(text) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    "tiny", ["(2^(1/3) - 1)^(10^30)", "(2^(1/3) * 4^(1/3) / 3 - 2^(1/3) / 2)^(2^70)"]
+)
+def test_a_tiny_power_does_not_abort_the_process(tiny):
+    assert evaluate_text(f"{tiny} > 0") is True

@@ -63,7 +63,7 @@ def score_of(
         if found is not None and found.source == "best known" and _ties(problem, objective):
             return 1.0
         if isinstance(goal, float):  # the exam rounds both, so that its own answer scores 1
-            objective = float(objective)  # type: ignore[assignment]
+            objective = float(objective)  # type: ignore[assignment, arg-type]
         value = _against(problem, _ends(objective), goal_ends)
     # Without a reference, nothing shows that any answer is good, so none reaches 1.
     return value / 2 if found is None else value

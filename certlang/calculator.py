@@ -40,7 +40,7 @@ def calculate(
 
 def _value(text: str, named: str | None, borrows: Borrows | None) -> Value:
     if named is None and next(tokens(text))[1].text != "problem":
-        return evaluate_text(text)
+        return evaluate_text(text, borrows)
     problem = find_problem(named) if named else None
     claim = run_certificate(_with_answer(text, True), make_problem, problem, borrows)
     return unpacked(claim.answer)

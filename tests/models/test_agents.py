@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
-from certlang.models.agents.tools import NAMES
+from certlang.models.agents.tools import NAMES, Tools
+from certlang.models.terms import Terms
+from certlang.runtime.errors import Malformed
 
 mcp = pytest.importorskip("mcp")
 
@@ -64,3 +66,10 @@ def test_an_agent_solves_a_problem(tmp_path):
             assert (await check(str(secret)))["status"] == "malformed"
 
     asyncio.run(asyncio.wait_for(talk(), 200))
+
+
+@pytest.mark.parametrize("problem", ["", "sidon(n=7)"])
+def test_evaluate_keeps_to_the_terms(problem):
+    assert Tools(Terms(), 1 << 30).evaluate("is_square(9)", problem) == "True"
+    with pytest.raises(Malformed, match="not offered"):
+        Tools(Terms(prelude=False), 1 << 30).evaluate("is_square(9)", problem)

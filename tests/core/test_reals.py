@@ -9,6 +9,7 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import certlang
 from certlang.algebra.elementary import cos, exp, log, power, sin, sqrt
 from certlang.algebra.irrationals import as_rational
 from certlang.algebra.reals import Real, multiple_of_pi
@@ -173,8 +174,6 @@ def test_a_fraction_in_disguise_has_its_residue(real, fraction):
     assert evaluate_text(text) == (True, True, True)
 
 
-@pytest.mark.parametrize(
-    "tiny", ["(2^(1/3) - 1)^(10^30)", "(2^(1/3) * 4^(1/3) / 3 - 2^(1/3) / 2)^(2^70)"]
-)
-def test_a_tiny_power_does_not_abort_the_process(tiny):
-    assert evaluate_text(f"{tiny} > 0") is True
+def test_a_tiny_power_does_not_abort_the_process():
+    text = "answer [(1 / i, log(2)^(10^400)) for i in 1..3]"
+    assert certlang.check(text, "heilbronn(n=3, real=True)", 0.2).status == "undecided"

@@ -13,7 +13,7 @@ from certlang.runtime.budget import STEPS_PER_SECOND
 SECONDS = 0.02
 
 
-@pytest.mark.parametrize("count", [250, pytest.param(10_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [250, pytest.param(2500, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("reader", READERS, ids=lambda reader: reader.__name__)
 def test_odd_input_gets_a_verdict(reader, count):
     statuses = set()

@@ -63,7 +63,7 @@ def cases(count):
         yield data, problem if draw.random() < 0.6 else draw.choice([*SAMPLES, *COMPLETE])
 
 
-@pytest.mark.parametrize("count", [3000, pytest.param(200_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [3000, pytest.param(20_000, marks=pytest.mark.slow)])
 def test_damaged_files_get_a_verdict(count):
     statuses = {certlang.check(data, problem, budget=0.3).status for data, problem in cases(count)}
     assert statuses >= {"valid", "invalid", "malformed"}

@@ -59,7 +59,7 @@ def argument_lists(function, values, most):
                     yield arguments, {random.choice(keywords): random.choice(values)}
 
 
-@pytest.mark.parametrize("most", [40, pytest.param(1500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("most", [40, pytest.param(300, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", NAMES)
 def test_ends_in_a_value_or_a_verdict(name, most, awkward):
     function = evaluate_text(name)

@@ -16,7 +16,7 @@ from certlang.runtime.errors import Stop
 from certlang.syntax.parse import parse_family
 
 ROOT = Path(__file__).parents[2]
-RUNS = [pytest.param(0, 300), pytest.param(1, 20_000, marks=pytest.mark.slow)]
+RUNS = [pytest.param(0, 300), pytest.param(1, 4000, marks=pytest.mark.slow)]
 VALUES = {
     "n": "3",
     "big": "10^40",

@@ -16,9 +16,6 @@ from certlang.values.points import Points
 from certlang.values.text import show
 from certlang.values.types import (
     Array,
-    Collection,
-    Packed,
-    Stream,
     Value,
     kind_of,
     members,
@@ -26,7 +23,6 @@ from certlang.values.types import (
 )
 
 _WHAT = "reading the labels"
-_GROUPS = (tuple, list, str, set, frozenset, range, np.ndarray, Packed, Stream, Collection)
 
 
 class Labelled(NamedTuple):
@@ -48,9 +44,15 @@ def labelled(value: Value, noun: str) -> Labelled:
     if table is not None:
         numbers, labels = renumbered(table.ravel())
         return Labelled(numbers, np.full(len(table), table.shape[1]), labels)
-    from certlang.values.labels import label_keys
+    from certlang.values.labels import label_keys, labels_in
 
-    groups = [_group(group, noun) for group in members(value)]
+    groups = []
+    for group in members(value):
+        charge(200, _WHAT)
+        if (found := labels_in(group)) is None:
+            message = f"expected {noun}, as a list or a set, but {show(group)} is {kind_of(group)}"
+            raise Malformed("wrong-type", message)
+        groups.append(found)
     sizes = np.fromiter(map(len, groups), np.int64, len(groups))
     charge(100 * int(sizes.sum()), _WHAT)
     hold(24 * int(sizes.sum()), _WHAT)
@@ -79,11 +81,3 @@ def _integer_table(value: Value) -> Array | None:
     elif isinstance(value, Form) and len(tables := getattr(value, "block_tables", None) or []) == 1:
         table = tables[0]
     return table if table is not None and table.ndim == 2 and table.dtype == np.int64 else None
-
-
-def _group(group: Value, noun: str) -> Value:
-    charge(200, _WHAT)
-    if not isinstance(group, _GROUPS):
-        message = f"expected {noun}, as a list or a set, but {show(group)} is {kind_of(group)}"
-        raise Malformed("wrong-type", message)
-    return group if isinstance(group, (tuple, list, str)) else members(group)

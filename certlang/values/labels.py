@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import chain
@@ -13,11 +14,43 @@ from certlang.runtime.errors import Malformed
 from certlang.values.arrays import exact_number
 from certlang.values.containers import keyed
 from certlang.values.text import show
-from certlang.values.types import Value, Vec, is_element, kind_of, members
+from certlang.values.types import (
+    Collection,
+    Packed,
+    Stream,
+    Value,
+    Vec,
+    is_element,
+    kind_of,
+    members,
+)
 from certlang.values.unfolded import survey
 
 _WHAT = "reading the labels"
 _NUMBERS = (bool, float, complex, Decimal, np.number, np.bool_)
+_GROUPS = (set, frozenset, range, np.ndarray, Packed, Stream, Collection)
+_SEPARATOR = r"[\s,;:|/()\[\]{}]|(?<=\w)[-._]+(?=\w)"
+
+
+def characters(text: str) -> str:
+    """A string as a run of labels, one for each character."""
+    charge(300 + 40 * len(text), _WHAT)
+    if not text.isalnum() and (found := re.search(_SEPARATOR, text)):
+        raise Malformed(
+            "two-readings",
+            f"each character of {show(text, 40)} is a label, but {found[0]!r} may separate them",
+            "write the labels in a list, such as [0, 1, 12]",
+        )
+    return text
+
+
+def labels_in(group: Value) -> Sequence[Value] | None:
+    """The labels of an edge or a block, as they are written; None if it is no collection."""
+    if isinstance(group, (tuple, list)):
+        return group
+    if isinstance(group, str):
+        return characters(group)
+    return members(group) if isinstance(group, _GROUPS) else None
 
 
 def label_keys(labels: Sequence[Value]) -> Sequence[Value]:
@@ -49,7 +82,8 @@ def _require_one_field(part: Value, place: tuple[int, ...], fields: dict[Value, 
         for entry in frozenset.__iter__(part):
             _require_one_field(entry, (*place, hash(entry)), fields)
     elif is_element(part) and part == part.number:
-        fields.setdefault(place, part).equals(part)  # which refuses an element of another field
+        first: Value = fields.setdefault(place, part)
+        first.equals(part)  # which refuses an element of another field
 
 
 def _key(label: Value) -> Value:

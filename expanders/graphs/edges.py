@@ -10,15 +10,14 @@ from typing import TypeAlias
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values.form import Form, Kind, Points, require_labels_as_written
-from certlang.values.labels import label_keys
+from certlang.values.labels import label_keys, labels_in
 from certlang.values.points import as_points
 from certlang.values.text import show
-from certlang.values.types import Collection, Packed, Set, Stream, Value, is_set, members, order_key
+from certlang.values.types import Set, Value, is_set, members, order_key
 
 Edge: TypeAlias = frozenset[Value]
 
 _WHAT = "listing the edges"
-_GROUPS = (tuple, list, str, frozenset, range, Packed, Stream, Collection)
 
 
 class EdgeSet(Form):
@@ -83,13 +82,7 @@ def edge_set(collection: Value) -> frozenset[Edge]:
 
 def _edge(value: Value) -> Edge:
     charge(4000, _WHAT)
-    ends = (
-        ()
-        if not isinstance(value, _GROUPS)
-        else value
-        if isinstance(value, str)
-        else members(value)
-    )
+    ends = labels_in(value) or ()
     if len(ends) != 2 and not (len(ends) == 1 and is_set(value)):  # the set {u, u} is a loop
         message = f"beside a graph each member is an edge, but {show(value)} is no pair of labels"
         raise Malformed("wrong-kind", message, "set(G) is the plain set of the pairs of a graph G")

@@ -12,12 +12,13 @@ from certlang.expanders import layout
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
-from certlang.values.labels import label_keys
+from certlang.values.labels import characters, label_keys
 from certlang.values.refutation import Refutation
 from certlang.values.text import show
 from certlang.values.types import Array, Collection, Packed, Stream, Value, is_set, kind_of, members
 
 _WHAT = "reading a colouring"
+_LONGEST_NUMBER = 3  # digits, of a colour
 _CLASSES = (set, frozenset, list, range, np.ndarray, Packed, Stream, Collection)
 
 
@@ -35,7 +36,7 @@ def colouring_of(value: Value) -> Colouring:
     """
     if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "biuf":
         return _numbered(arrays.exact_array(value))
-    value = list("".join(value.split())) if isinstance(value, str) else value
+    value = list(characters(_unspaced(value))) if isinstance(value, str) else value
     listed = members(value, "a list of colours")
     if listed and is_classes(value):
         return _from_classes(listed)
@@ -54,7 +55,7 @@ def colouring_of(value: Value) -> Colouring:
         message = "a colouring must hold only colours, or only classes of numbers"
         raise Malformed("wrong-type", message)
     if _could_be_classes(listed):
-        message = "these tuples could be the colours of the first numbers, or classes of numbers"
+        message = "these could be the colours of the first numbers, or classes of numbers"
         raise Malformed("two-readings", message, "write classes as sets or lists")
     index: dict[Value, int] = {}
     colours = [index.setdefault(label, len(index)) for label in label_keys(listed)]
@@ -68,14 +69,31 @@ def is_classes(value: Value) -> bool:
     return all(isinstance(member, _CLASSES) for member in members(value, "a list of colours"))
 
 
+def _unspaced(text: str) -> str:
+    """Without its white space, unless what that separates could be the names of colours."""
+    charge(40 * len(text), _WHAT)
+    groups = text.split()
+    joined, longest = "".join(groups), max(map(len, groups), default=1)
+    is_layout = longest > _LONGEST_NUMBER and (joined.isdigit() or " " not in _unindented(text))
+    return joined if longest == 1 or is_layout else text.strip()
+
+
+def _unindented(text: str) -> str:
+    return "".join(map(str.strip, text.splitlines()))
+
+
 def _could_be_classes(labels: Sequence[Value]) -> bool:
-    """Whether they are tuples that hold each of 1..N once, for an N past their number."""
-    if not all(isinstance(label, tuple) for label in labels):
+    """Whether they all differ, which colours seldom do, and some hold several numbers."""
+    groups = [x for x in labels if isinstance(x, tuple) or (isinstance(x, str) and _is_numbers(x))]
+    if max(map(len, groups), default=0) < 2:
         return False
-    count = sum(map(len, labels))
-    charge(100 * count, _WHAT)
-    numbers = {x for label in labels for x in label if isinstance(x, int) and 0 < x <= count}
-    return len(numbers) == count > len(labels)
+    keys = [key for key in label_keys(labels) if key not in ((), "")]
+    return len(set(keys)) == len(keys)
+
+
+def _is_numbers(text: str) -> bool:
+    charge(100 + 40 * len(text), _WHAT)
+    return not any(map(str.isalpha, text))
 
 
 def _numbered(labels: Array) -> Colouring:

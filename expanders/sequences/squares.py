@@ -14,7 +14,7 @@ from certlang.runtime.costs import power_steps
 from certlang.runtime.errors import Malformed
 from certlang.values import arrays
 from certlang.values.form import Form, Kind
-from certlang.values.labels import label_keys
+from certlang.values.labels import characters, label_keys
 from certlang.values.points import Points, as_points
 from certlang.values.text import counted, show
 from certlang.values.types import (
@@ -190,7 +190,7 @@ def _cells(square: Value, index: int, order: int) -> Sequence[Value]:
 
 def _sequence(value: Value, wanted: str) -> Sequence[Value]:
     if isinstance(value, str):
-        return value
+        return characters(value)
     if is_set(value) and not hasattr(value, "characteristic"):  # a field lists its elements
         raise Malformed("wrong-type", f"expected {wanted}, but found {kind_of(value)}")
     return members(value, wanted)

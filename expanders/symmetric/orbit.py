@@ -217,7 +217,7 @@ def _closed_rows(seeds: Array, steps: Sequence[Step]) -> Array:
     width = seeds.shape[1]
     row = np.dtype((np.void, 8 * width))
 
-    def as_bytes(rows: Array) -> list[bytes]:
+    def as_bytes(rows: Array) -> list[Value]:
         charge(layout.CALL_STEPS + len(rows) * (200 + 12 * width), _WHAT)
         return np.ascontiguousarray(rows).view(row).ravel().tolist()
 

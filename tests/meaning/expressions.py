@@ -364,6 +364,8 @@ class Expressions:
     def blocks(self):
         def block():
             labels = dict.fromkeys(str(self.label()) for _ in range(self.upto(1, 4)))
+            if self.chance(self.strays):
+                return repr(self.one("", ",").join(self.word(2)))
             return self.one("{%s}", "{%s}", "[%s]", "(%s,)") % ", ".join(labels)
 
         def base_block():
@@ -394,6 +396,7 @@ class Expressions:
         simple = [
             lambda: f"[{self.several(self.label, 1, 6)}]",
             lambda: self.one("[{1, 4}, {2, 3}]", "[1..1, 2..3, [4, 1]]", "{{1}, {2, 3}}"),
+            lambda: repr(self.one("", ",").join(self.word(self.upto(1, 4)))),
             classes,
             lambda: template(self.one("[0]", "[0, 1]", "[0, 1, 1, 0]")),
         ]

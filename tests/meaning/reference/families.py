@@ -19,6 +19,7 @@ from meaning.reference.values import (
     flatten,
     is_collection,
     is_flat,
+    labels_in,
     make_set,
     members,
     need_labels_as_written,
@@ -185,7 +186,7 @@ def covering(answer, v, k, t):
     listed = members(answer)
     leave_open(any(isinstance(block, (Template, Kronecker)) for block in listed), "such a block")
     need_one_field(as_label(label) for block in listed for label in members(block))
-    blocks = [frozenset(map(as_label, members(block))) for block in listed]
+    blocks = [frozenset(map(as_label, labels_in(block))) for block in listed]
     need(list(map(len, blocks)) == list(map(len, listed)), "each point once in a block")
     labels = frozenset().union(*blocks)
     require(len(labels) == v and all(len(block) <= k for block in blocks))

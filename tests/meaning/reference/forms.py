@@ -27,6 +27,7 @@ from meaning.reference.values import (
     flatten,
     is_collection,
     is_flat,
+    labels_in,
     make_points,
     members,
     read_from,
@@ -202,12 +203,13 @@ def diagonals(D, n):
 def colour_classes(colouring):
     """The set of the numbers of each colour."""
     need(not isinstance(colouring, (Graph, Kronecker, Gram)), "a colouring")
-    listed = members(colouring)
+    listed = labels_in(colouring)
     leave_open(not listed or isinstance(colouring, Form) > isinstance(colouring, list), "no list")
     if not any(map(is_collection, listed)):
         need(not isinstance(colouring, frozenset), "colours in order")
         labels = list(map(as_label, listed))
-        doubt(all(isinstance(label, tuple) for label in labels), "tuples may be meant as classes")
+        is_long = any(isinstance(x, (tuple, str)) and len(x) > 1 for x in labels)
+        doubt(is_long and len(set(labels)) == len(labels), "labels may be meant as classes")
         return [{x for x, c in enumerate(labels, 1) if c == label} for label in set(labels)]
     leave_open(not all(map(is_collection, listed)), "classes beside colours")
     leave_open(any(isinstance(each, (Template, Kronecker)) for each in listed), "such a class")

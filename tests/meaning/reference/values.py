@@ -200,6 +200,11 @@ def as_label(value):
     return value
 
 
+def labels_in(group):
+    need(not isinstance(group, str) or "," not in group, "labels with no separator between them")
+    return members(group)
+
+
 def as_edge(value):
     leave_open(isinstance(value, (str, Form)), "whether this spells an edge")
     ends = members(value)

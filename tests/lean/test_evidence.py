@@ -66,6 +66,13 @@ def test_a_small_answer_is_expanded_where_its_rule_has_no_proof():
     assert theorem(sphere).statement == "Certlang.HasCap 9 702"
 
 
+def test_a_concatenation_may_have_one_word_or_one_position():
+    text = 'problem trifference(n=1)\nanswer concatenate({}, words("0 1 2"))'
+    assert theorem(text.format("span([[0]], over=GF(3))")).statement.endswith("1 1 1")
+    short = theorem(text.format("reed_solomon(GF(3), 2, points=GF(3)([1]))"))
+    assert "ReedSolomon.sound 3 1 1 " in short.declarations
+
+
 def test_scaling_takes_roots_out_of_vectors():
     found = theorem(
         "problem kissing(d=2)\nanswer [(-1, 0), (1 / sqrt(2), 1 / sqrt(2)), (0, -0.25)]"

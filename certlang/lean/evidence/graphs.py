@@ -25,7 +25,7 @@ def _listed(statement: str, form: Any, diameter: int) -> Declaration:
     # Lean keeps a ball for each vertex, so past some size it is memory that is short.
     crowding = 1 + 100 * (size**2 // _MOST_BALL_BITS)
     steps = (arcs + size) * min(diameter, size) * (1 + size // 3000) + arcs**2 // (30 * size + 1)
-    check = Check(steps * crowding, 80, 1000 + 30 * size, arcs)
+    check = Check(steps * crowding, 80, 1500 + 50 * size, arcs)
     near: list[list[int]] = [[] for _ in range(size)]
     charge(300 * arcs, "listing the neighbours")
     for u, v in form.edges().tolist():

@@ -29,6 +29,8 @@ def by_orbits(statement: str, form: Form, vectors: Array, nanoseconds: int) -> D
     if size <= _FEW_VECTORS or max(int(vectors.max()), -int(vectors.min())) >> 62:
         return None
     index = _Index(vectors.astype(np.int64))
+    if (index.keys[1:] == index.keys[:-1]).any():  # vectors may repeat if the bound is 1
+        return None
     leaders = np.arange(size)
     moves, images = [], []
     for move in dict.fromkeys([*_stated(form, 0, d), *_usual(d)]):

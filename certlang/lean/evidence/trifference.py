@@ -102,7 +102,7 @@ def _by_distance(statement: str, form: Form, n: int, m: int) -> Declaration | No
 
 def _past_distance(statement: str, form: Form, n: int, m: int) -> Declaration | None:
     """If the whole code is valid and the inner map is one to one, the outer code separates."""
-    if not isinstance(form, Concatenation) or (inner := _inner(form, m)) is None:
+    if not isinstance(form, Concatenation) or form.size() < 3 or not (inner := _inner(form, m)):
         return None
     outer = form.outer
     if not isinstance(outer, Span) or outer.field is None or outer.field.characteristic != 3:
@@ -151,5 +151,5 @@ def _reed_solomon(statement: str, code: Form) -> Declaration | None:
     sums = check.naturals("sums", code.field.add(numbers[:, None], numbers))
     products = check.naturals("products", code.field.multiply(numbers[:, None], numbers))
     points = term([order if place is None else place for place in code.places])
-    sizes = order, code.width, code.dimension
+    sizes = order, code.width, len(code.basis)
     return check.proves(statement, "ReedSolomon.sound", *sizes, sums, products, points)

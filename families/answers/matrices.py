@@ -7,13 +7,20 @@ from types import ModuleType
 import numpy as np
 
 from certlang.families.answers.objects import Graph, Object
-from certlang.families.answers.structures import Items, Number, Sign, Word, first_repeat
+from certlang.families.answers.structures import (
+    Items,
+    Number,
+    Sign,
+    Word,
+    first_repeat,
+    require_order,
+)
 from certlang.problems.answer_type import WHAT, Reading, Size, Type, items_of, phrase
 from certlang.runtime.budget import charge, hold
 from certlang.values.arrays import integer_array
 from certlang.values.packed import as_array
 from certlang.values.text import show
-from certlang.values.types import Array, List, Value, Vec, is_set
+from certlang.values.types import Array, List, Set, Value, Vec, is_set
 
 _BIT = Number("integer", low=0, high=1)
 
@@ -45,6 +52,7 @@ class SignMatrix(Object):
         return _rows(self.matrix(value, reading))
 
     def matrix(self, value: Value, reading: Reading) -> Array:
+        require_order(value, self, reading)
         signs = None if reading.strict else _integer_matrix(value)
         is_whole = signs is not None and signs.shape == (self.rows, self.columns)
         if signs is not None and is_whole and (np.abs(signs) == 1).all():
@@ -66,10 +74,20 @@ def _signs(row: Value) -> Value:
     return np.where(_codes([row]) == ord("+"), 1, -1) if isinstance(row, str) else row
 
 
+def array_of_lists(value: Value) -> tuple[Array, int] | None:
+    """What `as_array` gives, unless some member of the value is or holds a set."""
+    found = as_array(value)
+    return None if found is None or _holds_set(value.layout) else found
+
+
+def _holds_set(layout: Value) -> bool:
+    return type(layout) is tuple and (layout[0] is Set or any(map(_holds_set, set(layout[1]))))
+
+
 def _integer_matrix(value: Value) -> Array | None:
     """A short cut past the reading of each entry, for what is plainly a matrix of integers."""
-    matrix = integer_array(value) if type(value) is list else value
-    if (packed := as_array(value)) is not None and packed[1] == 1:
+    matrix = integer_array(value) if type(value) is list and not any(map(is_set, value)) else value
+    if (packed := array_of_lists(value)) is not None and packed[1] == 1:
         matrix = packed[0]
     if not isinstance(matrix, np.ndarray) or matrix.dtype.kind != "i" or matrix.ndim != 2:
         return None
@@ -138,9 +156,14 @@ class NumberedGraph(Graph):
 
     def _edges(self, items: Value, reading: Reading) -> List:
         vertex = Number("integer", low=0, high=self.order - 1)
-        edges = reading.each([Items(vertex, 2)], items)
+        edges = reading.each([Items(vertex, 2, takes_set="always")], items)
         for loop in (edge for edge in edges if edge[0] == edge[1]):
             raise reading.mismatch("out-of-range", "a simple graph", f"has the loop {show(loop)}")
+        charge(600 * len(edges), WHAT)
+        arcs = set(map(tuple, edges))
+        mirrored = {(v, u) for u, v in arcs}
+        if len(arcs) < len(edges) or not (arcs == mirrored or arcs.isdisjoint(mirrored)):
+            raise first_repeat([tuple(sorted(edge)) for edge in edges], reading)
         return edges
 
     def describe(self, plural: bool = False) -> str:
@@ -168,7 +191,7 @@ class Permutation(Object):
 
     def spelled_with(self, types: ModuleType) -> Type:
         high = self.length - 1 if isinstance(self.length, int) else None
-        return Items(Number("integer", low=0, high=high), self.length)
+        return Items(Number("integer", low=0, high=high), self.length, takes_set="never")
 
     def conform(self, value: Value, reading: Reading) -> Value:
         images = super().conform(value, reading)

@@ -198,7 +198,7 @@ class Graph(Object):
     keys = ("edges", "links", "edge_list", "adjacency")
 
     def spelled_with(self, types: ModuleType) -> Type:
-        return types.Items(types.Items(types.Label(), 2))
+        return types.Items(types.Items(types.Label(), 2, takes_set="always"))
 
     def describe(self, plural: bool = False) -> str:
         return "a list of edges (u, v), on vertices that are numbered from 0"
@@ -217,7 +217,7 @@ class Blocks(Object):
         self.points, self.size, self.strength = points, size, strength
 
     def spelled_with(self, types: ModuleType) -> Type:
-        return types.Items(types.Items(types.Label(), self.size))
+        return types.Items(types.Items(types.Label(), self.size, takes_set="always"))
 
     def describe(self, plural: bool = False) -> str:
         each = f"each a list of {self.size} integers from 0 and below {self.points}"

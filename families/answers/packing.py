@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certlang.families.answers.matrices import NumberedGraph, SignMatrix
+from certlang.families.answers.matrices import NumberedGraph, SignMatrix, array_of_lists
 from certlang.families.answers.structures import Items, Number, OneOf, Record, Sign, Word
 from certlang.problems.answer_type import WHAT, Reading, Size, Type
 from certlang.runtime.budget import charge, reserve
@@ -22,13 +22,12 @@ from certlang.values.packed import (
     LARGEST,
     PackedMembers,
     PackedRows,
-    as_array,
     as_set,
     code_points,
     from_array,
     from_words,
 )
-from certlang.values.types import Array, List, Value, Vec
+from certlang.values.types import Array, List, Value, Vec, is_set
 
 _FEW = 24  # entries, which are as quick to read one by one
 _MOST_DIGITS = 400
@@ -58,7 +57,7 @@ def _packed(kind: Type, value: Value, reading: Reading) -> PackedMembers | None:
         return from_array(signs, (Vec,)) if len(words) == kind.rows else None
     if isinstance(kind, (SignMatrix, NumberedGraph)):
         return from_array(kind.matrix(value, reading), (Vec,))
-    if not isinstance(kind, Items):
+    if not isinstance(kind, Items) or (kind.needs_order(reading) and is_set(value)):
         return None
     packed: PackedMembers | None
     packed = _words(kind.item, value) if isinstance(kind.item, Word) else None
@@ -98,7 +97,7 @@ def _is_cell(kind: Type) -> bool:
 
 
 def _numbers(nest: _Nest, value: Value, reading: Reading) -> PackedMembers | None:
-    found = as_array(value)
+    found = array_of_lists(value)
     has_decimals = False
     if isinstance(value, np.ndarray) and value.dtype.kind in "iuf":
         found = value, 1

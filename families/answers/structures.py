@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -206,7 +206,8 @@ class Word(Type):
 
     def _spelled(self, value: Value, reading: Reading) -> str:
         if self.alphabet is not None and not reading.strict:
-            if type(value) is int and value >= 0 and self.alphabet.isdigit():
+            # Only in JSON or a reply are the digits of a number those that were written.
+            if type(value) is int and value >= 0 and reading.written and self.alphabet.isdigit():
                 charge(100 * value.bit_length(), WHAT)
                 return integer_text(value)
             if isinstance(value, _SEQUENCES) and not is_set(value):
@@ -233,17 +234,23 @@ def _letter(item: Value, reading: Reading) -> str:
 
 @dataclass(frozen=True)
 class Items(Type):
-    """A list, or a set. A list may stand for a set, but then must not repeat a member."""
+    """A list, or a set. A list may stand for a set, but then must not repeat a member.
+
+    `takes_set` says where a set may stand for a list, which is then in increasing order.
+    """
 
     item: Type
     length: Size = None
     is_set: bool = False
+    takes_set: Literal["never", "outermost", "always"] = "outermost"
 
     sizes = ("length",)
 
     def conform(self, value: Value, reading: Reading) -> Value:
         if isinstance(value, str) and self._takes_digits(value, reading):
             value = list(map(int, value))
+        if type(value) is not List and self.needs_order(reading):
+            require_order(value, self, reading)
         items = reading.each([self.item], items_of(value, self, reading, self.length))
         if not self.is_set:
             return items
@@ -251,6 +258,10 @@ class Items(Type):
         if len(members) < len(items):
             raise first_repeat(items, reading)
         return members
+
+    def needs_order(self, reading: Reading) -> bool:
+        allowed = ("always",) if reading.path else ("always", "outermost")
+        return not self.is_set and self.takes_set not in allowed
 
     def _takes_digits(self, text: str, reading: Reading) -> bool:
         """A string is a list of its digits, where no entry could have two."""
@@ -264,6 +275,12 @@ class Items(Type):
         count = "" if self.length in (None, 1) else f"{show(self.length)} "
         items = self.item.describe(plural=self.length != 1)
         return phrase("set" if self.is_set else "list", plural, f" of {count}{items}")
+
+
+def require_order(value: Value, kind: Type, reading: Reading) -> None:
+    if is_set(value):
+        message = f"{reading.place} must be {kind.describe()}, but is a set, which has no order"
+        raise Malformed("wrong-type", message, "write it in square brackets, or as sorted(...)")
 
 
 def first_repeat(items: Sequence[Value], reading: Reading) -> Invalid:
@@ -282,8 +299,8 @@ class Record(Type):
     parts: tuple[Type, ...]
 
     def conform(self, value: Value, reading: Reading) -> Value:
-        if isinstance(value, (set, frozenset)):
-            raise reading.wrong_type(self.describe(), value)
+        if type(value) is not tuple:
+            require_order(value, self, reading)
         return tuple(reading.each(self.parts, items_of(value, self, reading, len(self.parts))))
 
     def describe(self, plural: bool = False) -> str:
@@ -364,7 +381,7 @@ class Formula(Type):
         return function
 
     def _function(self, value: Value, reading: Reading) -> Value:
-        if isinstance(value, (int, Fraction)) and not isinstance(value, bool):
+        if isinstance(value, (int, Fraction, Irrational)) and not isinstance(value, bool):
             return lambda _: value
         function = value
         if isinstance(value, str):

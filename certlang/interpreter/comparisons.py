@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from certlang.interpreter.engine import engine
+from certlang.interpreter.views import View, as_compared, beside_list
 from certlang.interpreter.wide import WIDE_TYPES, class_of
 from certlang.runtime import costs
 from certlang.runtime.budget import charge
@@ -16,9 +17,11 @@ from certlang.values.packed import PackedRows, unpacked
 from certlang.values.text import show
 from certlang.values.types import (
     Collection,
+    List,
     Set,
     Stream,
     Value,
+    Vec,
     is_element,
     is_set,
     kind_of,
@@ -26,6 +29,7 @@ from certlang.values.types import (
 from certlang.values.unfolded import charge_walk, survey
 
 _PLAIN = frozenset({int, bool, str, type(None), Fraction, range})
+_NESTS = (tuple, list, Set, dict)
 _WHAT = "comparing"
 
 
@@ -67,7 +71,7 @@ def equal(a: Value, b: Value) -> Value:
     if hasattr(b, "equals"):
         return b.equals(a)
     charge(1000, _WHAT)
-    a, b = _comparable(a), _comparable(b)
+    a, b = _comparable_pair(a, b)
     if isinstance(a, Collection) or isinstance(b, Collection):
         if all(is_set(x) or isinstance(x, (list, range)) for x in (a, b)):
             from certlang.expanders.algebra import are_equal
@@ -77,15 +81,73 @@ def equal(a: Value, b: Value) -> Value:
     if isinstance(a, (tuple, list, Set, str)) and isinstance(b, (tuple, list, Set, str)):
         if len(a) != len(b):
             return False
-        if not survey((a, b), _WHAT)[1] <= _PLAIN and are_alike(a, b):
+        if not survey((a, b), _WHAT)[1] <= _PLAIN and _have_like_entries(a, b):
             charge(1500 * len(a), _WHAT)
             return all(map(_equal_entries, a, b))
-    elif isinstance(a, dict) and isinstance(b, dict):
-        charge_walk((a, b), _WHAT)
-        return a.keys() == b.keys() and all(_equal_entries(a[key], b[key]) for key in a)
-    else:
-        charge_walk((a, b), _WHAT)
+        return a == b or _match(a, b)
+    charge_walk((a, b), _WHAT)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return _match_dicts(a, b, _equal_entries)
     return a == b
+
+
+def _have_like_entries(a: Value, b: Value) -> bool:
+    """Whether two values are equal if their entries are. A vector is like a tuple or a list."""
+    if type(a) is Vec or type(b) is Vec:
+        return isinstance(a, (tuple, list)) and isinstance(b, (tuple, list))
+    return are_alike(a, b)
+
+
+def _match(a: Value, b: Value) -> bool:
+    """Python's `==`, except that at any depth a vector equals the list of its entries."""
+    if type(a) is View or type(b) is View or not isinstance(a, _NESTS):
+        return a == b
+    if not isinstance(b, _NESTS) or len(a) != len(b):
+        return False
+    charge(1000, _WHAT)
+    if isinstance(a, Set) and isinstance(b, Set):
+        return hash(a) == hash(b) and _lies_within(a, b) and _lies_within(b, a)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return _match_dicts(a, b, _match)
+    if not _have_like_entries(a, b):
+        return False
+    for x, y in zip(a, b, strict=True):
+        charge(300, _WHAT)
+        if not _match(x, y):
+            return False
+    return True
+
+
+def _match_dicts(a: Value, b: Value, same: Callable[[Value, Value], bool]) -> bool:
+    keys = ((key, key if key in b else sought(key)) for key in a)
+    return len(a) == len(b) and all(other in b and same(a[key], b[other]) for key, other in keys)
+
+
+def _lies_within(a: Set, b: Set) -> bool:
+    return all(x in b or sought(x) in b for x in iterate(a, 300, _WHAT))
+
+
+class _Sought:
+    """Finds a value by `_match`. A vector and the list of its entries have one hash."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return self.value == other or _match(self.value, other)
+
+
+def sought(value: Value, comparisons: int = 1) -> Value:
+    """What Python must look for to find the value, whether it is spelled with vectors or lists."""
+    if not isinstance(value, _NESTS) or (type(value) is tuple and _is_flat(value)):
+        return value
+    charge(600 * comparisons, _WHAT)
+    return _Sought(value)
 
 
 def _equal_entries(a: Value, b: Value) -> bool:
@@ -93,6 +155,16 @@ def _equal_entries(a: Value, b: Value) -> bool:
     if isinstance(a, Collection) or isinstance(b, Collection):
         a, b = keyed((a, b), _WHAT)
     return equal(a, b)
+
+
+def _comparable_pair(a: Value, b: Value) -> tuple[Value, Value]:
+    a, b = _comparable(a), _comparable(b)
+    if type(a) is View or type(b) is View:
+        for value in (a, b):
+            if isinstance(value, (list, Collection)) and not (type(value) is View or is_set(value)):
+                raise beside_list()
+        return as_compared(a), as_compared(b)
+    return a, b
 
 
 def _comparable(value: Value) -> Value:
@@ -117,7 +189,7 @@ def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Val
             return native(a, b)
         if type(a) in WIDE_TYPES or type(b) in WIDE_TYPES:
             return engine().compare(symbol, a, b)
-        a, b = _comparable(a), _comparable(b)
+        a, b = _comparable_pair(a, b)
         if isinstance(a, (int, Fraction)) and isinstance(b, (int, Fraction)):
             whole = isinstance(a, int) and isinstance(b, int)
             steps = costs.multiply_steps(costs.bits(a), 1 if whole else costs.bits(b))
@@ -128,6 +200,10 @@ def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Val
             return is_within and ("=" in symbol or not _is_subset(larger, smaller))
         else:
             a, b = keyed((a, b), _WHAT)
+            if type(a) is Set is type(b):
+                smaller, larger = (a, b) if symbol[0] == "<" else (b, a)
+                may_fit = native(len(a), len(b))
+                return native(a, b) or (may_fit and _lies_within(smaller, larger))
         try:
             return native(a, b)
         except TypeError:
@@ -156,8 +232,10 @@ def contains(collection: Value, value: Value) -> Value:
         charge(len(collection) * (1 + min(len(value), 100) // 2) + len(value), _WHAT)
         return value in collection
     (value,) = keyed((value,), _WHAT)
-    if isinstance(collection, (Set, dict, Collection)):
+    if isinstance(collection, Collection):
         return value in collection
+    if isinstance(collection, (Set, dict)):
+        return value in collection or sought(value) in collection
     if isinstance(collection, range):
         return _in_range(collection, value)
     if isinstance(collection, Stream):
@@ -172,8 +250,10 @@ def contains(collection: Value, value: Value) -> Value:
     charge(len(collection) * (steps // 4 + (10 if is_quick else 400)), _WHAT)
     if value in collection:
         return True
-    if not isinstance(value, (Set, list, tuple)) or (isinstance(value, tuple) and _is_flat(value)):
+    if not isinstance(value, _NESTS):
         return False
+    if isinstance(value, tuple) and _is_flat(value):
+        return type(value) is Vec and List(value) in collection
     return any(_same(value, item) for item in iterate(collection, 300, _WHAT))
 
 
@@ -183,14 +263,14 @@ def _is_slow_to_compare(item: Value) -> bool:
 
 
 def _is_flat(value: Sequence[Value]) -> bool:
-    return not any(isinstance(entry, (Set, list, tuple)) for entry in value)
+    return not any(isinstance(entry, _NESTS) for entry in value)
 
 
 def _same(member: Value, item: Value) -> bool:
     """Whether an item of a list is this member, though it may be or hold a form or a generator."""
     if isinstance(item, (Collection, Stream, tuple, list)) and not isinstance(member, (int, str)):
         (item,) = keyed((item,), _WHAT)
-    return member == item
+    return member == item or _match(member, item)
 
 
 def _in_range(numbers: range, value: Value) -> bool:

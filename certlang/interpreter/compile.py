@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from certlang.interpreter import builtins
+from certlang.interpreter.advancing import checked_next
 from certlang.interpreter.comprehensions import Generated, Loop, Plan
 from certlang.interpreter.context import accounted, context
 from certlang.interpreter.depth import descend
@@ -223,9 +224,7 @@ def _method_call(compiler: Compiler, node: tree.MethodCall) -> Run:
 def _call(compiler: Compiler, node: tree.Call) -> Run:
     compiler.hazards += 1
     function, span = _callee(compiler, node.function), compiler.span(node)
-    positional, named = split_arguments(compiler, node.arguments)
-    if positional and not _is_new_generator(positional[0]):
-        function = _unless_next(compiler, node.function, function)
+    positional, named = split_arguments(compiler, checked_next(node).arguments)
     arguments = compiler.items([_passed(argument) for argument in positional])
     keywords = {name: compiler.value(_passed(value)) for name, value in named.items()}
 
@@ -240,25 +239,6 @@ def _call(compiler: Compiler, node: tree.Call) -> Run:
             raise
 
     return run
-
-
-def _is_new_generator(node: Node) -> bool:
-    return isinstance(node, (tree.Comprehension, tree.Call, tree.MethodCall, tree.Display))
-
-
-def _unless_next(compiler: Compiler, node: Node, function: Run) -> Run:
-    """In Python, `next(g), next(g)` are two members. Here g cannot change, so it is refused."""
-    if not isinstance(node, tree.Name) or node.name != "next":
-        return function
-
-    def checked(frame: Frame) -> Value:
-        if (found := function(frame)) is builtin("next"):
-            message = "`next` cannot use up a generator that has a name, since values never change"
-            hint = "first(g) is its first member, and list(g)[i] any other"
-            raise Malformed("named-generator", message, hint)
-        return found
-
-    return checked
 
 
 def _callee(compiler: Compiler, node: Node) -> Run:

@@ -13,6 +13,7 @@ from certlang.interpreter.context import accounted, context
 from certlang.interpreter.depth import descend
 from certlang.interpreter.engine import engine, is_long, is_on, sequence
 from certlang.interpreter.resolve import Frame, Run
+from certlang.interpreter.views import View
 from certlang.interpreter.wide import WIDE_TYPES
 from certlang.runtime.budget import current
 from certlang.runtime.errors import Malformed
@@ -24,7 +25,7 @@ Keywords: TypeAlias = Mapping[str, Value]
 
 _CALL_STEPS = 1600
 _SINGLE_VALUES = frozenset({int, bool, str, Fraction})
-_LISTED = frozenset({tuple, Vec, List, Set, Dict, range, Stream})
+_LISTED = frozenset({tuple, Vec, List, View, Set, Dict, range, Stream})
 
 
 class Body(NamedTuple):

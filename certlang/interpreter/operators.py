@@ -13,6 +13,7 @@ from certlang.interpreter.context import accounted
 from certlang.interpreter.engine import engine, is_long
 from certlang.interpreter.subscripts import subscript
 from certlang.interpreter.vectors import Operator
+from certlang.interpreter.views import as_list
 from certlang.interpreter.wide import WIDE_TYPES, Wide
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
@@ -206,9 +207,9 @@ def _on_containers(symbol: str, a: Value, b: Value) -> Value:
     if type(a) is Vec or type(b) is Vec:
         return vectors.entrywise(symbol, unpacked(a), unpacked(b), BINARY[symbol])
     if symbol == "+":
-        return _concatenated(unpacked(a), unpacked(b))
+        return _concatenated(as_list(unpacked(a)), as_list(unpacked(b)))
     if symbol == "*" and (isinstance(a, int) or isinstance(b, int)):
-        return _repeated(unpacked(a), unpacked(b))
+        return _repeated(as_list(unpacked(a)), as_list(unpacked(b)))
     if symbol == "|" and isinstance(a, dict) and isinstance(b, dict):
         return make_dict([*a.items(), *b.items()])
     partner = int if symbol == "^" else _COLLECTIONS

@@ -11,6 +11,7 @@ from certlang.interpreter.context import accounted, context, no_problem
 from certlang.interpreter.depth import too_deep
 from certlang.interpreter.evaluate import Compiler
 from certlang.interpreter.scope import Borrows, Scope
+from certlang.interpreter.views import as_list
 from certlang.problems.family import Claim, Expectation, Family
 from certlang.runtime.budget import current
 from certlang.runtime.errors import Malformed, Span, Stop
@@ -124,7 +125,7 @@ def _run(scope: Scope, statements: Sequence[Node]) -> dict[Node, Value]:
             with _placed(code.span):
                 value = accounted(_settled, value)
         if not code.binds:
-            results[node] = value
+            results[node] = as_list(value)
     scope.names.clear()
     context().tables.clear()
     context().sweep(current())
@@ -173,7 +174,7 @@ def _parameters(
         value = (
             node.value if isinstance(node, tree.Constant) else Scope(text, borrows).evaluate(node)
         )
-        params[name] = value.listed() if isinstance(value, Stream) else unpacked(value)
+        params[name] = value.listed() if isinstance(value, Stream) else as_list(unpacked(value))
     return params
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from certlang.interpreter.comparisons import sought
 from certlang.interpreter.context import accounted
 from certlang.interpreter.engine import engine
+from certlang.interpreter.views import View
 from certlang.interpreter.wide import WIDE_TYPES
 from certlang.runtime.budget import charge, hold
 from certlang.runtime.costs import multiply_steps
@@ -15,7 +17,7 @@ from certlang.values.packed import PackedMembers, unpacked
 from certlang.values.text import counted, show
 from certlang.values.types import List, Stream, Value, Vec, is_element, is_set, kind_of
 
-_LISTED = frozenset({tuple, Vec, List, str})
+_LISTED = frozenset({tuple, Vec, List, View, str})
 _LEAST_PACKED = 32  # members of a slice
 
 
@@ -29,10 +31,12 @@ def subscript(value: Value, index: Value) -> Value:
         return engine().subscript(value, index)
     if isinstance(value, dict):
         (key,) = keyed((index,), "looking up a key")
-        if key not in value:
+        if key in value:
+            return value[key]
+        if (found := sought(key)) not in value:
             hint = "d.get(key, default) gives a default instead"
             raise Malformed("missing-key", f"the dict has no key {show(key)}", hint)
-        return value[key]
+        return value[found]
     value = _indexable(value)
     _require_integer(index)
     try:

@@ -45,7 +45,7 @@ from certlang.vectorize.reading import (
 )
 from certlang.vectorize.reals import Reals
 from certlang.vectorize.tables import PackedReals, Table
-from certlang.vectorize.tabulating import recalled, table_of
+from certlang.vectorize.tabulating import recalled, remember, table_of
 from certlang.vectorize.wide import (
     CALL_STEPS,
     WHAT,
@@ -272,7 +272,11 @@ def view(name: str, plain: Definition, mapping: Value, /) -> Value:
     """`keys`, `values` or `items` of a dict that came from packed pairs."""
     if type(mapping) is not Dict or (packed := recalled(mapping, name)) is None:
         raise Replay
-    return packed
+    if name == "values":
+        return packed
+    found = plain(mapping)  # a `View`, since a packed list would compare as a list
+    remember(found, "keys", packed)
+    return found
 
 
 def concatenated(a: Value, b: Value) -> Value:

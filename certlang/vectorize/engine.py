@@ -13,6 +13,7 @@ from certlang.interpreter.context import accounted
 from certlang.interpreter.engine import Engine, sequence
 from certlang.interpreter.functions import Builtin, Function, builtin
 from certlang.interpreter.operators import BINARY, add, subtract
+from certlang.interpreter.views import View
 from certlang.interpreter.wide import Replay, WideNumber, class_of, entries
 from certlang.runtime.budget import charge
 from certlang.values.packed import unpacked
@@ -91,8 +92,10 @@ class _Columns:
         return reals.operate(symbol, a, b)
 
     def compare(self, symbol: str, a: Value, b: Value) -> Value:
-        if symbol == "in":
+        if symbol == "in" and type(a) is not View:
             return searches.rows_in(b, a)
+        if View in (type(a), type(b)):
+            raise Replay
         if symbol == "is":
             return type(b) is Column and b.sort is bool and equal(a, b)
         if symbol == "==" and (concrete(a) is None or concrete(b) is None):

@@ -147,12 +147,13 @@ def chain(*collections: Value) -> Stream:
 def iter_(items: Value, /) -> Stream:
     """iter(items)
 
-    The members as a generator. Each reading of it starts at the first member again.
+    The members as a generator, for `next`. Generators never advance, so elsewhere it is refused.
 
     Example: next(iter({3, 1, 2}))  #=> 1
     """
-    _sources(items)
-    return Stream(lambda: iterate(items))
+    message = "`iter` can only stand inside `next(...)`, since generators never advance"
+    hint = "use the collection itself; for pieces of k, write x[i:i + k] for i in range(0, n, k)"
+    raise Malformed("named-generator", message, hint)
 
 
 def accumulate(items: Value, func: Value = None, *, initial: Value = None) -> Stream:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from certlang.interpreter.builtins.arguments import charge_result, integer, wrong_type
+from certlang.interpreter.comparisons import sought
 from certlang.interpreter.operators import contains
+from certlang.interpreter.views import View
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import iterate, keyed, listed, make_list
@@ -37,7 +39,8 @@ def _charge_search(text: str, part: Value, name: str) -> None:
 
 
 def _comparable(items: Value, x: Value) -> tuple[Sequence[Value], Value]:
-    return keyed(listed(items), "searching a list"), keyed([x], "searching a list")[0]
+    members, wanted = keyed(listed(items), "searching a list"), keyed([x], "searching a list")[0]
+    return members, sought(wanted, len(members))
 
 
 def count(items: Value, x: Value, start: Value = None, stop: Value = None, /) -> int:
@@ -111,21 +114,21 @@ def join(separator: Value, texts: Value, /) -> str:
 def items(table: Value, /) -> List:
     """table.items()
 
-    The pairs of a key and its value.
+    The pairs of a key and its value. They compare as a set, as in Python.
 
-    Example: factor(12).items()  #=> [(2, 2), (3, 1)]
+    Example: list(factor(12).items())  #=> [(2, 2), (3, 1)]
     """
-    return make_list(_dictionary("items", table).items())
+    return View(make_list(_dictionary("items", table).items()))
 
 
 def keys(table: Value, /) -> List:
     """table.keys()
 
-    The keys of a dict, in the order in which they were given.
+    The keys of a dict, in the order in which they were given. They compare as a set.
 
-    Example: {"b": 1, "a": 2}.keys()  #=> ["b", "a"]
+    Example: list({"b": 1, "a": 2}.keys())  #=> ["b", "a"]
     """
-    return make_list(_dictionary("keys", table))
+    return View(make_list(_dictionary("keys", table)))
 
 
 def values(table: Value, /) -> List:
@@ -145,4 +148,4 @@ def get(table: Value, key: Value, default: Value = None, /) -> Value:
 
     Example: factor(12).get(5, 0)  #=> 0
     """
-    return _dictionary("get", table).get(keyed([key], "looking up a key")[0], default)
+    return _dictionary("get", table).get(sought(keyed([key], "looking up a key")[0]), default)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import prod
 
+from certlang.interpreter.advancing import Unread
 from certlang.interpreter.builtins.arguments import (
     CALL_STEPS,
     MISSING,
@@ -183,14 +184,17 @@ def frozenset_(items: Value = (), /) -> Set:
 def next_(items: Value, default: Value = MISSING, /) -> Value:
     """next(generator, default=...)
 
-    The first member of a generator, or `default` if there is none. Values never change, so a
-    generator that has a name cannot be used up, and `next` refuses it.
+    The first member of a generator, or `default` if there is none. Generators never advance, so
+    this one must be made inside the call, and not out of a generator that has a name.
 
     Example: next(n for n in 90..10^9 if is_prime(n))  #=> 97
     Example: next(iter({3, 1, 2}))  #=> 1
     """
     if not isinstance(items, Stream):
         raise wrong_type("next", "a generator", items, "write next(iter(items)) or first(items)")
+    if type(items) is not Unread:
+        message = "`next` can only be called by its name, since generators never advance"
+        raise Malformed("named-generator", message, "write `first` in its place")
     found = next(iterate(items), default)
     if found is MISSING:
         raise Malformed("empty", "`next` was given no members", "give it a default")

@@ -54,6 +54,7 @@ REFUSED = [
             "g.next()",
         )
     ),
+    M + "distinct([M, T])",
     "indicator({3}, 3)",
     "indicator({-1}, 3)",
     "supported_on([{0}, {2}], 2)",

@@ -20,6 +20,7 @@ from certlang.interpreter.operators import add, multiply, truth
 from certlang.runtime.budget import charge, current, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import charge_collisions, iterate, keyed, make_dict
+from certlang.values.twins import refuse_twins
 from certlang.values.types import (
     BYTES_PER_MEMBER,
     Dict,
@@ -216,6 +217,7 @@ def distinct(items: Value) -> bool:
         seen.update(_keys(block, len(seen), "looking for a repeat"))
         if len(seen) < expected:
             return False
+    refuse_twins(seen)
     return True
 
 

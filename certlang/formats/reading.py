@@ -67,7 +67,8 @@ class Reading:
 
     def parameter(self, name: str) -> str:
         """The parameter that gives a size which is left open, for hints."""
-        return str(getattr(self.answer, name))
+        size = getattr(self.answer, name)
+        return size if isinstance(size, str) else name
 
     def is_left_open(self, name: str) -> bool:
         size = getattr(self.answer, name)

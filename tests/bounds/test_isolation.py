@@ -184,6 +184,13 @@ def test_no_process_outlives_the_command(faulty, sent, status):
     assert command.returncode == status and b"Traceback" not in errors
 
 
+MEASURED = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
+
+
 @pytest.mark.slow
 @posix_only
 def test_the_certificates_that_need_caps(shared, tmp_path):
@@ -192,8 +199,8 @@ def test_the_certificates_that_need_caps(shared, tmp_path):
         if "#: needs caps" in text:
             allowance = "--budget", "1", "--memory", "256M"
             command = [sys.executable, "-m", "certlang", "check", path, "--json", *allowance]
-            with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-                status = json.loads(process.stdout.read())["status"]
-                used = os.wait4(process.pid, 0)[2]
+            # A child inherits the peak memory of its parent, so a small process stands between.
+            done = subprocess.run([sys.executable, "-c", MEASURED, *command], capture_output=True)
+            status, peak = json.loads(done.stdout)["status"], int(done.stderr.split()[-1])
             assert status in text.splitlines()[0], path
-            assert used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) < 700e6, path
+            assert peak * (1 if sys.platform == "darwin" else 1024) < 700e6, path

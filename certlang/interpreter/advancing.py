@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from certlang.interpreter import builtins
+from certlang.interpreter.comprehensions import Unread
 from certlang.interpreter.evaluate import Compiler, compiles
 from certlang.interpreter.functions import builtin
 from certlang.interpreter.resolve import Frame, Run
@@ -20,10 +21,6 @@ from certlang.values.containers import iterate
 from certlang.values.types import Stream, Value
 
 _MAKERS = frozenset({*builtins.TOPICS["generators"].split(), "reversed"})
-
-
-class Unread(Stream):
-    """What `next` is handed by a call that passed the checks."""
 
 
 @dataclass(eq=False, repr=False)

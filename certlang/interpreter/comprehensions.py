@@ -39,6 +39,10 @@ class Plan(NamedTuple):
     key: Hashable  # under which the engine notes where columns did not work
 
 
+class Unread(Stream):
+    """A generator that nothing can have read before, which is all that `next` takes."""
+
+
 class Generated(Stream):
     """A comprehension that is ready to run."""
 

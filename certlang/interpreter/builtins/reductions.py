@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import prod
 
-from certlang.interpreter.advancing import Unread
 from certlang.interpreter.builtins.arguments import (
     CALL_STEPS,
     MISSING,
@@ -16,6 +15,7 @@ from certlang.interpreter.builtins.arguments import (
     wrong_type,
 )
 from certlang.interpreter.builtins.collections import set_, unordered
+from certlang.interpreter.comprehensions import Unread
 from certlang.interpreter.operators import add, multiply, truth
 from certlang.runtime.budget import charge, current, reserve
 from certlang.runtime.errors import Malformed

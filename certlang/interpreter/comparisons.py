@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 
 from certlang.interpreter.engine import engine
@@ -17,6 +17,7 @@ from certlang.values.packed import PackedRows, unpacked
 from certlang.values.text import show
 from certlang.values.types import (
     Collection,
+    Dict,
     List,
     Set,
     Stream,
@@ -30,6 +31,7 @@ from certlang.values.unfolded import charge_walk, survey
 
 _PLAIN = frozenset({int, bool, str, type(None), Fraction, range})
 _NESTS = (tuple, list, Set, dict)
+_NEST_TYPES = frozenset({tuple, Vec, List, View, Set, Dict})
 _WHAT = "comparing"
 
 
@@ -84,7 +86,7 @@ def equal(a: Value, b: Value) -> Value:
         if not survey((a, b), _WHAT)[1] <= _PLAIN and _have_like_entries(a, b):
             charge(1500 * len(a), _WHAT)
             return all(map(_equal_entries, a, b))
-        return a == b or _match(a, b)
+        return a == b or (not (type(a) is type(b) and _is_flat(a)) and _match(a, b))
     charge_walk((a, b), _WHAT)
     if isinstance(a, dict) and isinstance(b, dict):
         return _match_dicts(a, b, _equal_entries)
@@ -202,7 +204,7 @@ def _order(symbol: str, native: Callable[[Value, Value], bool]) -> Callable[[Val
             a, b = keyed((a, b), _WHAT)
             if type(a) is Set is type(b):
                 smaller, larger = (a, b) if symbol[0] == "<" else (b, a)
-                may_fit = native(len(a), len(b))
+                may_fit = native(len(a), len(b)) and not _is_flat(smaller)
                 return native(a, b) or (may_fit and _lies_within(smaller, larger))
         try:
             return native(a, b)
@@ -262,8 +264,9 @@ def _is_slow_to_compare(item: Value) -> bool:
     return not isinstance(first, (int, str, tuple, list, frozenset))
 
 
-def _is_flat(value: Sequence[Value]) -> bool:
-    return not any(isinstance(entry, _NESTS) for entry in value)
+def _is_flat(value: Value) -> bool:
+    members = frozenset.__iter__(value) if type(value) is Set else value  # without sorting it
+    return _NEST_TYPES.isdisjoint(map(type, members))
 
 
 def _same(member: Value, item: Value) -> bool:

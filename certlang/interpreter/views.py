@@ -28,7 +28,7 @@ def _as_sets(name: str) -> Callable[[View, Value], Value]:
 class View(List):
     __slots__ = ()
 
-    __eq__, __ne__ = _as_sets("__eq__"), _as_sets("__ne__")  # type: ignore[assignment]
+    __eq__, __ne__ = _as_sets("__eq__"), _as_sets("__ne__")
     __lt__, __le__ = _as_sets("__lt__"), _as_sets("__le__")
     __gt__, __ge__ = _as_sets("__gt__"), _as_sets("__ge__")
 

@@ -19,7 +19,7 @@ from certlang.expanders.sets.union import Union
 from certlang.expanders.spellings import beside_points, read_from
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
-from certlang.values.columns import Fields, joint_fields, no_element, require_one_reading
+from certlang.values.columns import Fields, joint_fields, require_one_reading
 from certlang.values.containers import SetOfForms, iterate, keyed, make_set, size_of
 from certlang.values.form import (
     POINT_SETS,
@@ -29,6 +29,7 @@ from certlang.values.form import (
     require_kind,
     require_labels_as_written,
 )
+from certlang.values.twins import refuse_twins
 from certlang.values.types import BYTES_PER_MEMBER, Set, Value, is_set, members, range_size
 from certlang.values.unfolded import survey
 
@@ -193,25 +194,7 @@ def _require_joinable(layouts: dict[Fields, list[Form]], *, is_union: bool = Tru
         for fields in group:
             raised = {i: field for i, field in enumerate(joint) if field and not fields[i]}
             for form in layouts[fields] if raised else ():
-                _require_elements(form, raised, is_union)
-
-
-def _require_elements(form: Form, fields: dict[int, Value], is_union: bool) -> None:
-    """Each of these columns must hold only the integers that stand for elements of its field.
-
-    Under `&` and `-`, a larger one is just no member of a prime field, whereas -1 may mean p - 1.
-    """
-    least = min(field.characteristic for field in fields.values())
-    if base.stray_entry(form, 0, least - 1) is None:
-        return
-    ranges = base.column_ranges(form) if base.filled_shape(form).integral else None
-    for column, field in fields.items():
-        is_bounded = is_union or field.degree > 1
-        for entry in ranges[column] if ranges else form.points().array[:, column].tolist():
-            charge(200, _WHAT)
-            is_natural = isinstance(entry, int) and entry >= 0
-            if not is_natural or (is_bounded and entry >= field.characteristic):
-                raise no_element(entry, field)
+                spellings.require_elements(form, raised, is_union)
 
 
 def _within(numbers: range, collection: Value) -> Set:
@@ -247,4 +230,7 @@ def _listed(combine: _Combine, kind: Kind, collections: Sequence[Value]) -> Form
     hold(BYTES_PER_MEMBER * len(result), _WHAT)
     if kind is Kind.GRAPH:
         return Edges(result)
-    return Set(result) if combine is frozenset.union else spellings.part_of(sets[0], result)
+    if combine is not frozenset.union:
+        return spellings.part_of(sets[0], result)
+    refuse_twins(result)
+    return Set(result)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from copy import copy
+from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,11 +19,13 @@ from certlang.expanders.sets.interval import is_among
 from certlang.expanders.sets.union import Union
 from certlang.runtime.budget import charge, reserve
 from certlang.runtime.errors import Malformed
+from certlang.values.columns import no_element
 from certlang.values.containers import keyed, listed
 from certlang.values.flattening import flatten
 from certlang.values.form import Form, Kind
 from certlang.values.packed import PackedMembers
 from certlang.values.points import as_points
+from certlang.values.residues import primes_in
 from certlang.values.text import show
 from certlang.values.types import List, Set, Value, Vec, is_element, members
 
@@ -195,6 +198,55 @@ def require_no_spelled_number(collection: Value, numbers: range) -> None:
             for number in (entry, negative) if negative < 0 else (entry,):
                 if is_among(number, numbers):
                     raise _two_spellings(member, number)
+
+
+def refuse_congruent_point(collection: Value, value: Value) -> None:
+    """Refuse a value that a field or a form lacks, if it could equal a member under `==`."""
+    if is_field(collection):
+        if isinstance(value, (int, Fraction)):
+            raise no_element(value, collection)
+        return
+    if not _is_form_of_points(collection):
+        return
+    fields = base.possible_fields(collection)
+    if fields == {None} and not primes_in((value,)):
+        return
+    try:
+        point = flatten(value)
+    except Malformed:
+        return
+    own = tuple(getattr(entry, "field", None) for entry in point)
+    for form in collection.by_width if isinstance(collection, Union) else [collection]:
+        outline = base.shape(form) if {*own} != fields or len(fields) > 1 else None
+        if outline is None or outline.width != len(point):
+            continue
+        charge(300 * len(point), _WHAT)
+        raised = {}
+        for place, field in enumerate(base.column_fields(form)):
+            if field and not own[place] and point[place] not in field:
+                raise no_element(point[place], field)
+            if own[place] and not field:
+                raised[place] = own[place]
+        if raised:
+            require_elements(form, raised, is_union=True)
+
+
+def require_elements(form: Form, fields: dict[int, Value], is_union: bool) -> None:
+    """Each of these columns must hold only the integers that stand for elements of its field.
+
+    Under `&` and `-`, a larger one is just no member of a prime field, whereas -1 may mean p - 1.
+    """
+    least = min(field.characteristic for field in fields.values())
+    if base.stray_entry(form, 0, least - 1) is None:
+        return
+    ranges = base.column_ranges(form) if base.filled_shape(form).integral else None
+    for column, field in fields.items():
+        is_bounded = is_union or field.degree > 1
+        for entry in ranges[column] if ranges else form.points().array[:, column].tolist():
+            charge(200, _WHAT)
+            is_natural = isinstance(entry, int) and entry >= 0
+            if not is_natural or (is_bounded and entry >= field.characteristic):
+                raise no_element(entry, field)
 
 
 def _readings(items: Iterable[Value], primes: frozenset[int]) -> Iterator[tuple[Value, Value]]:

@@ -17,6 +17,7 @@ from certlang.runtime.costs import divide_steps, modpow_steps
 from certlang.runtime.errors import Malformed
 from certlang.runtime.memo import remembered
 from certlang.values.points import flatten
+from certlang.values.residues import equal_but_no_member
 from certlang.values.text import show
 from certlang.values.types import (
     Array,
@@ -309,9 +310,14 @@ class Element:
             if self.number < min(self.field.characteristic, other.field.characteristic):
                 raise mixed_fields(self.field, other.field)
             return False
-        if isinstance(other, int):
-            return self.number == other < self.field.characteristic
-        return NotImplemented
+        if not isinstance(other, (int, Fraction)):
+            return NotImplemented
+        prime = self.field.characteristic
+        if isinstance(other, int) and 0 <= other < prime:
+            return self.number == other
+        if other.denominator % prime and self.equals(other):  # a list has it, but no set would
+            raise equal_but_no_member(self, other)
+        return False
 
     def __hash__(self) -> int:
         return hash(self.number)

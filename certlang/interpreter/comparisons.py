@@ -14,6 +14,11 @@ from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
 from certlang.values.containers import as_plain_list, iterate, keyed, not_iterable
 from certlang.values.packed import PackedRows, unpacked
+from certlang.values.residues import (
+    congruent_members,
+    equal_but_no_member,
+    refuse_congruent_term,
+)
 from certlang.values.text import show
 from certlang.values.types import (
     Collection,
@@ -32,6 +37,7 @@ from certlang.values.unfolded import charge_walk, survey
 _PLAIN = frozenset({int, bool, str, type(None), Fraction, range})
 _NESTS = (tuple, list, Set, dict)
 _NEST_TYPES = frozenset({tuple, Vec, List, View, Set, Dict})
+_NO_PRIMES: frozenset[int] = frozenset()
 _WHAT = "comparing"
 
 
@@ -220,7 +226,8 @@ less, less_equal = _order("<", operator.lt), _order("<=", operator.le)
 
 def contains(collection: Value, value: Value) -> Value:
     if type(value) is int and type(collection) is Set and value.bit_length() < 400:
-        return value in collection
+        has_no_elements = collection.primes == _NO_PRIMES
+        return value in collection or (not has_no_elements and missed(collection, value))
     if type(value) in WIDE_TYPES or type(collection) in WIDE_TYPES:
         return engine().compare("in", value, collection)
     is_packed = type(collection) is PackedRows and type(value) is int
@@ -235,9 +242,9 @@ def contains(collection: Value, value: Value) -> Value:
         return value in collection
     (value,) = keyed((value,), _WHAT)
     if isinstance(collection, Collection):
-        return value in collection
+        return value in collection or _missed_in_form(collection, value)
     if isinstance(collection, (Set, dict)):
-        return value in collection or sought(value) in collection
+        return value in collection or sought(value) in collection or missed(collection, value)
     if isinstance(collection, range):
         return _in_range(collection, value)
     if isinstance(collection, Stream):
@@ -257,6 +264,21 @@ def contains(collection: Value, value: Value) -> Value:
     if isinstance(value, tuple) and _is_flat(value):
         return type(value) is Vec and List(value) in collection
     return any(_same(value, item) for item in iterate(collection, 300, _WHAT))
+
+
+def missed(members: Value, value: Value) -> bool:
+    """False, for a value that is no member or key; unless a field makes it equal to one."""
+    for member in congruent_members(members, value):
+        if equal(value, member):
+            raise equal_but_no_member(value, member)
+    return False
+
+
+def _missed_in_form(collection: Value, value: Value) -> bool:
+    from certlang.expanders.spellings import refuse_congruent_point
+
+    refuse_congruent_point(collection, value)
+    return False
 
 
 def _is_slow_to_compare(item: Value) -> bool:
@@ -282,7 +304,10 @@ def _in_range(numbers: range, value: Value) -> bool:
         charge(costs.divide_steps(size, numbers.step.bit_length()), _WHAT)
         return int(value) in numbers
     if is_element(value):
-        return value.number in numbers and value == value.number
+        if value.number in numbers and value == value.number:
+            return True
+        refuse_congruent_term(numbers, value)
+        return False
     # Python would scan the whole range. One comparison lets a symbolic value object.
     return bool(numbers) and value == numbers.start
 

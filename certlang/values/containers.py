@@ -11,6 +11,7 @@ from certlang.runtime.errors import Malformed
 from certlang.values.flattening import point_rows
 from certlang.values.form import Form, Points
 from certlang.values.text import show
+from certlang.values.twins import refuse_twins
 from certlang.values.types import (
     BYTES_PER_MEMBER,
     SMALL_BYTES,
@@ -172,6 +173,7 @@ def make_set(items: Iterable[Value]) -> Set:
         charge_collisions(keys, before, "building a set")
         found.update(keys)
         hold((len(found) - before) * (BYTES_PER_MEMBER + footprint(block[-1])), "building a set")
+    refuse_twins(found)
     return Set(found)
 
 
@@ -229,6 +231,7 @@ def make_dict(pairs: Iterable[tuple[Value, Value]]) -> Dict:
         found.update(zip(keys, values, strict=True))
         each = BYTES_PER_MEMBER + footprint(keys[-1]) + footprint(values[-1])
         hold((len(found) - before) * each, "building a dict")
+    refuse_twins(found)
     return found
 
 

@@ -57,8 +57,6 @@ class List(list[Value]):
 class Dict(dict[Value, Value]):
     """A dictionary that can be a member or a key."""
 
-    __slots__ = ()
-
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
 
@@ -68,6 +66,7 @@ class Set(frozenset[Value]):
 
     name: str | None = None  # the first name that the certificate bound it to
     spelling: Any = None  # how its members are written, once a set operator has asked
+    primes: frozenset[int] | None = None  # of its field elements, once a search has missed
     _ordered: list[Value] | None = None
 
     @property

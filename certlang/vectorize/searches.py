@@ -15,7 +15,7 @@ from certlang.interpreter.subscripts import sliced
 from certlang.interpreter.wide import WIDE_TYPES, Replay
 from certlang.runtime.budget import charge, reserve
 from certlang.values.containers import make_list
-from certlang.values.packed import Layout, PackedMembers
+from certlang.values.packed import Layout, PackedMembers, leaf_sorts
 from certlang.values.types import Array, List, Set, Stream, Value
 from certlang.vectorize.branches import merged
 from certlang.vectorize.columns import compare, filled, in_field, lifted, numbers, operate
@@ -207,6 +207,7 @@ class _Lookup:
             shapes = _shape(layout, True), _shape(table.layout, True)
             if shapes[0] != shapes[1] or not {_shape(layout), _shape(table.layout)} & {shapes[0]}:
                 raise Replay
+            self._require_residues((layout, table.layout), columns, value.rows)
         digits: list[Column] = []
         inside: Value = True
         for column, (low, high) in zip(columns, self.numbering.bounds, strict=True):
@@ -223,6 +224,17 @@ class _Lookup:
             found = np.minimum(np.searchsorted(self.keys, key.data), len(self.keys) - 1)
             places = np.where(self.keys.take(found) == key.data, self.order.take(found), -1)
         return places if inside is True else (places + 1) * inside.data - 1
+
+    def _require_residues(self, layouts: Value, columns: list[Value], rows: int) -> None:
+        """Beside elements, an integer outside 0..p-1 may be refused, which rows must decide."""
+        sorts = zip(*map(leaf_sorts, layouts), strict=True)
+        for pair, column, bounds in zip(sorts, columns, self.numbering.bounds, strict=True):
+            fields = [sort for sort in pair if hasattr(sort, "characteristic")]
+            if len(fields) == 1:
+                (digit := numbers(filled(column, rows))).tighten()
+                ends = (digit.low, digit.high, *bounds)
+                if min(ends) < 0 or max(ends) >= fields[0].characteristic:
+                    raise Replay
 
 
 def _lookup(table: Table) -> _Lookup:

@@ -115,7 +115,7 @@ def _shape(
         case "list" | "set", 1 | 2:
             return Items(inner(0), size(1), is_set=name == "set")
         case "matrix", 3:
-            return Items(Items(inner(0), size(2)), size(1))
+            return Items(Items(inner(0), size(2)), size(1), takes_set="never")
         case "tuple", count if count:
             return Record(tuple(map(inner, range(count))))
         case "dict", 2:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from certlang.interpreter.compile import Code, compile_node
+from certlang.interpreter.functions import builtin
 from certlang.interpreter.scope import Scope
 from certlang.problems.origin import Origin
 from certlang.runtime.budget import Budget, off_the_clock
@@ -221,7 +222,8 @@ class Definition:
         for binding in bindings:
             for use in self.code(binding).uses:
                 later = self.bindings.get(use.name, binding).start > binding.start
-                if later and not use.grip:
+                # A built-in would stand in for the name, until some clause had run its binding.
+                if later and (not use.grip or builtin(use.name) is not None):
                     raise self.fault(f"`{use.name}` is used before it is bound", binding)
         for clause in unanswered:
             code = self.code(clause.expressions[0])

@@ -3,9 +3,12 @@
 import pytest
 
 import certlang
+from certlang.runtime.errors import FamilyFault
 
 MANY = ", ".join(f"{{{i + 1}, {i}}}" for i in range(3000))
 CASES = [
+    ("matrix[int, 2, 2]", "{(4, 1), (2, 3)}", "malformed"),
+    ("matrix[int, 3000, 2]", "{(i, 1) for i in range(3000)}", "malformed"),
     ("matrix[int, 2, 2]", "[{4, 1}, {2, 3}]", "malformed"),
     ("matrix[int, 2, 2]", "[(4, 1), vec(2, 3)]", "valid"),
     ("permutation[3]", "{1, 2, 0}", "malformed"),
@@ -41,3 +44,9 @@ def test_a_computed_matrix_equals_a_given_one(declare, kind, n):
     declare(f"family f(n)\ngiven M: {kind}\nrequire transpose(M) == M\n")
     answer = "[[int(i != j) for j in range(n)] for i in range(n)]"
     assert certlang.check(f"problem f(n={n})\nanswer {answer}").status == "valid"
+
+
+def test_a_name_of_the_file_is_never_taken_for_a_built_in(declare):
+    text = "given S: set[1..9]\nA = sum(map(lambda v: bit_count(v), S))\nbit_count(v) = 100\n"
+    with pytest.raises(FamilyFault, match="`bit_count` is used before it is bound"):
+        declare(f"family f(n=3)\n{text}maximize A\n")

@@ -37,7 +37,7 @@ from certlang.values.text import show
             "[(2, 1), True, {vec(1, 2)}]",
         ),
         (
-            "F = GF(3) answer [F(1) == 4, (F(1),) == (4,), F(1) in {4}, F(1) in [1]]",
+            "F = GF(3) answer [F(1) == 4, (F(1),) == (4,), F(1) in {5}, F(1) in [1]]",
             "[True, True, False, True]",
         ),
         ("[{0, 1}^2 == {(0, 0), (0, 1), (1, 0), (1, 1)}, {(0, 0)} < {0, 1}^2]", "[True, True]"),

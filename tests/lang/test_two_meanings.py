@@ -55,6 +55,7 @@ REFUSED = [
         )
     ),
     M + "distinct([M, T])",
+    *(M + use for use in ("{M, T}", "counts([M, T])", "set(M) | set(T)")),
     "indicator({3}, 3)",
     "indicator({-1}, 3)",
     "supported_on([{0}, {2}], 2)",

@@ -41,7 +41,7 @@ def program(seed, index):
     """A certificate, which depends on nothing but these two numbers."""
     rng = Random(f"{seed} {index}")
     makers = _answer, _question, _law, _value, _loop, _large, _twins, _named, _asked_often, _cut
-    make = rng.choices(makers, [46, 20, 15, 9, 9, 1, 3, 3, 2, 0.3])[0]
+    make = rng.choices((*makers, _residues), [46, 20, 15, 9, 9, 1, 3, 3, 2, 0.3, 2])[0]
     return make(Expressions(rng))
 
 
@@ -110,6 +110,15 @@ def _asked_often(draw):
     one, other = (f"GF({q})(1)" for q in draw.rng.choices((2, 3, 5, 9), k=2))
     a = f"{{0, 1}}^7 {draw.one(*'|&-')} {{{draw.one(one, 1)}}}^6 * {{{one}, 0}}"
     return COUNTER.format(f"A = {a}", f"sum(({other},) * 7 in A for _ in 1..5)")
+
+
+def _residues(draw):
+    """An element among numbers that may equal it, or such a number among elements."""
+    numbers = draw.one("{%s}", "[%s]") % draw.several(lambda: draw.upto(-2, draw.p + 1))
+    element, size = f"GF({draw.q})(i % {draw.q})", draw.one(3, 120)
+    elements = draw.one("{%s}", "[%s]") % f"{element} for i in 1..2"
+    test = draw.one(f"{element} in {numbers}", f"i % 5 - {draw.upto(0, 1)} in {elements}")
+    return COUNTER.format("", f"sum({test} for i in 1..{size})")
 
 
 def _cut(draw):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from certlang.interpreter.builtins.arguments import charge_result, integer, wrong_type
-from certlang.interpreter.comparisons import sought
+from certlang.interpreter.builtins.arguments import MISSING, charge_result, integer, wrong_type
+from certlang.interpreter.comparisons import missed, sought
 from certlang.interpreter.operators import contains
 from certlang.interpreter.views import View
 from certlang.runtime.budget import charge
@@ -148,4 +148,6 @@ def get(table: Value, key: Value, default: Value = None, /) -> Value:
 
     Example: factor(12).get(5, 0)  #=> 0
     """
-    return _dictionary("get", table).get(sought(keyed([key], "looking up a key")[0]), default)
+    (key,) = keyed([key], "looking up a key")
+    found = _dictionary("get", table).get(sought(key), MISSING)
+    return default if found is MISSING and not missed(table, key) else found

@@ -146,7 +146,7 @@ def combine(operation, a, b):
         return read_from(_combine_points(operation, a, b), a, b)
     left, right = make_set(members(a)), make_set(members(b))
     if operation is not operator.or_:
-        _need_one_spelling(left - right, right, left | right)
+        _need_one_spelling(left - right, right, [*left, *right])
     kept = operation(left, right)
     return frozenset(x for x in (*left, *right) if x in kept)  # of equal members, the left one
 
@@ -224,6 +224,24 @@ def _doubt_numbers_of_elements(model, points, is_operand=True):
 
 
 def contains(collection, value):
+    _doubt_residues(collection, value)
+    found = _contains(collection, value)
+    if not found and is_number(value) and not isinstance(collection, (Points, Graph, range)):
+        twins = (x for x in members(collection) if {type(x), type(value)} == {int, Element})
+        need(not any(equal(x, value) for x in twins), "`in` to agree with `==`")
+    return found
+
+
+def _doubt_residues(collection, value):
+    listed = collection[:9] if isinstance(collection, range) else collection
+    leaves = _leaves([value, *listed]) if is_collection(listed) or type(listed) is tuple else []
+    leaves += [c for x in leaves if isinstance(x, str) and x.isdigit() for c in flatten(x)]
+    primes = {x.p for x in leaves if isinstance(x, Element)}
+    is_odd = primes and any(is_real(x) and x not in range(min(primes)) for x in leaves)
+    doubt(is_odd, "a number outside 0..p-1 may mean an element")
+
+
+def _contains(collection, value):
     if isinstance(collection, Graph):
         try:
             return as_edge(value) in collection

@@ -262,7 +262,10 @@ def contains(collection: Value, value: Value) -> Value:
     if not isinstance(value, _NESTS):
         return False
     if isinstance(value, tuple) and _is_flat(value):
-        return type(value) is Vec and List(value) in collection
+        if type(value) is not Vec or List(value) in collection:
+            return type(value) is Vec
+        if set(map(type, collection)) <= _NEST_TYPES:  # so no generator or form stands for a list
+            return False
     return any(_same(value, item) for item in iterate(collection, 300, _WHAT))
 
 

@@ -274,7 +274,7 @@ def equal(a, b):
         is_described = isinstance(form, frozenset) and type(form) is not frozenset
         need(not is_described or not isinstance(other, (list, range)), "two sets, or two lists")
     leave_open(any(isinstance(x, (Kronecker, Gram)) for x in (a, b)), "such an equality")
-    if any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, list)):
+    if any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, (list, Vec))):
         return len(a) == len(b) and all(map(equal, as_member(a), as_member(b)))
     return not isinstance(a, frozenset) and not isinstance(b, frozenset) and a == b
 

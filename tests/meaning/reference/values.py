@@ -1,6 +1,6 @@
 """Collections. A form is the Python set or list of its members, in a class that names its kind."""
 
-from meaning.reference.outcomes import Senseless, Unspecified, leave_open, need
+from meaning.reference.outcomes import Senseless, Unspecified, doubt, leave_open, need
 from meaning.reference.scalars import Element, is_number
 
 MOST_MEMBERS = 17_000
@@ -12,6 +12,16 @@ class Vec(tuple):
 
 
 class List(list):
+    def __eq__(self, other):
+        """It equals the vector of its entries, though the two may be refused side by side."""
+        if not isinstance(other, Vec):
+            return list.__eq__(self, other)
+        doubt(is_equal := tuple(self) == other, "a vector beside its own list")
+        return is_equal
+
+    def __ne__(self, other):
+        return not self == other
+
     def __hash__(self):
         return hash(tuple(self))
 

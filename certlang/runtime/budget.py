@@ -91,14 +91,15 @@ class Budget:
         self.checkpoint = min(self.limit, _STEPS_BETWEEN_CLOCK_READS)
         self.most_clock = _most_clock(seconds)
         self._used = 0.0
-        self._readings: dict[int, float] = {}  # deep calls move a check to threads of its own
+        self._readings: dict[int, float | None] = {}  # deep calls move a check to other threads
         self.scratch: Any = None  # what a higher layer keeps for the length of the check
         self.paid: dict[Any, Any] = {}  # results cached across checks that this one has paid for
 
     def __enter__(self) -> Budget:
         if watcher.stream is not None and not is_counting():
             renew(hard_caps(self.seconds, self.memory))
-        self._readings[get_ident()] = thread_time()
+        # The clock starts when it is first read: most small checks never need that system call.
+        self._readings[get_ident()] = None
         self._token = _current.set(self)
         return self
 
@@ -138,7 +139,8 @@ class Budget:
         """The CPU seconds that this check has taken. Other threads and processes add nothing."""
         thread, now = get_ident(), thread_time()
         last = self._readings.get(thread, 0.0)
-        self._used += now - last if now >= last else now  # a new thread may have an old number
+        if last is not None:
+            self._used += now - last if now >= last else now  # a new thread may have an old number
         self._readings[thread] = now
         return self._used
 

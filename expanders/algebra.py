@@ -91,7 +91,7 @@ def subtract(left: Value, right: Value) -> Form | Set:
     if kind is not Kind.POINTS:
         return _listed(frozenset.difference, kind, (left, right))
     (one, is_scalar), (two, is_other_scalar) = beside_points(left), beside_points(right)
-    _require_comparable(one, two)
+    _require_comparable(one, two, is_difference=True)
     if is_other_scalar and not is_scalar and not base.is_empty(two):
         _require_room_for_numbers(one)
     return _result([Difference(part, two) for part in _by_width(one)], is_scalar, (left, right))
@@ -176,16 +176,16 @@ def _mixed_layouts(forms: Sequence[Form]) -> dict[Fields, list[Form]]:
     return base.layouts(parts)
 
 
-def _require_comparable(one: Form, other: Form) -> None:
+def _require_comparable(one: Form, other: Form, *, is_difference: bool = False) -> None:
     if len(base.possible_fields(one) | base.possible_fields(other)) > 1:
         layouts = _mixed_layouts([one, other])
         for part in (*_by_width(one), *_by_width(other)):
             base.shape(part)  # which refuses points whose length depends on the problem
         require_one_reading(layouts)
-        _require_joinable(layouts, is_union=False)
+        _require_joinable(layouts, _by_width(one) if is_difference else ())
 
 
-def _require_joinable(layouts: dict[Fields, list[Form]], *, is_union: bool = True) -> None:
+def _require_joinable(layouts: dict[Fields, list[Form]], lenient: Sequence[Form] = ()) -> None:
     """Refuse a union in which some column would not have one field."""
     for width in set(map(len, layouts)):
         group = [fields for fields in layouts if len(fields) == width]
@@ -194,7 +194,7 @@ def _require_joinable(layouts: dict[Fields, list[Form]], *, is_union: bool = Tru
         for fields in group:
             raised = {i: field for i, field in enumerate(joint) if field and not fields[i]}
             for form in layouts[fields] if raised else ():
-                spellings.require_elements(form, raised, is_union)
+                spellings.require_elements(form, raised, is_lenient=form in lenient)
 
 
 def _within(numbers: range, collection: Value) -> Set:

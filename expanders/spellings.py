@@ -25,7 +25,7 @@ from certlang.values.flattening import flatten
 from certlang.values.form import Form, Kind
 from certlang.values.packed import PackedMembers
 from certlang.values.points import as_points
-from certlang.values.residues import primes_in
+from certlang.values.residues import primes_in, refuse_congruent_term, refuse_numbers_for_elements
 from certlang.values.text import show
 from certlang.values.types import List, Set, Value, Vec, is_element, members
 
@@ -40,14 +40,12 @@ class Spelling(NamedTuple):
     # For each depth at which members have parts: the classes found there, and the lengths.
     levels: tuple[tuple[frozenset[type], frozenset[int]], ...] = ()
     primes: frozenset[int] = frozenset()  # the characteristics of its field elements
-    is_signed: bool = False  # whether it holds a negative integer
+    low: int = 0  # bounds on its integers
+    high: int = 0
 
     @property
     def is_uniform(self) -> bool:
         return all(len(classes) == len(lengths) == 1 for classes, lengths in self.levels)
-
-
-_NATURALS = Spelling()
 
 
 class NoPoint(Malformed):
@@ -63,18 +61,18 @@ def spelling(collection: Value) -> Spelling:
 
 
 def _spelling_of(items: Collection[Value]) -> Spelling:
-    levels, primes, is_signed = [], set(), False
+    levels, primes, integers = [], set(), [0]
     while items:
         classes = set(map(type, items))
         if classes == _INTEGER:
-            is_signed |= min(items) < 0
+            integers += items
             break
         charge(500 + 30 * len(items), _WHAT)
         words = []
         if not classes <= {tuple, Vec, List}:
             charge(400 * len(items), _WHAT)
             primes |= {item.field.characteristic for item in items if is_element(item)}
-            is_signed |= any(isinstance(item, int) and item < 0 for item in items)
+            integers += [item for item in items if isinstance(item, int)]
             words = [item for item in items if isinstance(item, str)]
             items = [members(item) for item in items if isinstance(item, _SEQUENCES)]
         if lengths := frozenset(map(len, chain(items, words))):
@@ -82,9 +80,7 @@ def _spelling_of(items: Collection[Value]) -> Spelling:
         charge(30 * (entries := sum(map(len, items))), _WHAT)
         reserve(8 * entries, _WHAT)
         items = list(chain.from_iterable(items))
-    if not (levels or primes or is_signed):
-        return _NATURALS
-    return Spelling(tuple(levels), frozenset(primes), is_signed)
+    return Spelling(tuple(levels), frozenset(primes), min(integers), max(integers))
 
 
 def _classes(collection: Value) -> list[frozenset[type]]:
@@ -160,7 +156,7 @@ def _no_point(member: Value) -> NoPoint:
 def part_of(whole: Set, kept: frozenset[Value]) -> Set:
     """Some members of a set. They keep its spelling, so that a loop need not find it each time."""
     part = Set(kept)
-    if kept and (whole.spelling is _NATURALS or whole.spelling.is_uniform):
+    if kept and (not whole.spelling.levels or whole.spelling.is_uniform):
         part.spelling = whole.spelling
     return part
 
@@ -168,14 +164,14 @@ def part_of(whole: Set, kept: frozenset[Value]) -> Set:
 def require_one_spelling(left: Set, right: Set) -> None:
     """Refuse plain sets under `&` or `-` if they share a member, but write it differently."""
     one, other = spelling(left), spelling(right)
-    if one is other is _NATURALS or not left or not right:
-        return
-    primes = one.primes | other.primes if one.is_signed or other.is_signed else frozenset()
-    if one.levels == other.levels and one.is_uniform and not primes:
+    for prime in one.primes | other.primes if one.primes or other.primes else ():
+        if min(one.low, other.low) < 0 or max(one.high, other.high) >= prime:
+            refuse_numbers_for_elements(left, right, prime)
+    if (one.levels == other.levels and (not one.levels or one.is_uniform)) or not (left and right):
         return
     missed, others = frozenset.difference(left, right), list(frozenset.__iter__(right))
-    meant = dict(_readings(others, primes))
-    for point, member in _readings(missed, primes):
+    meant = dict(_readings(others))
+    for point, member in _readings(missed):
         if point in meant:
             raise _two_spellings(member, meant[point])
     for blocks, sequences in ((right, missed), (missed, others)):
@@ -188,16 +184,15 @@ def require_no_spelled_number(collection: Value, numbers: range) -> None:
     """The same, beside a range that may be too long to list."""
     if isinstance(collection, range):
         return
-    levels, primes, _ = spelling(collection)
-    if not levels and not (primes and min(numbers.start, numbers.stop) < 0):
-        return
-    for point, member in _readings(members(collection), frozenset()):
+    levels, primes, *_ = spelling(collection)
+    for point, member in _readings(members(collection)) if levels or primes else ():
         if len(point) == 1 and not is_among(member, numbers):
             (entry,) = point
-            negative = entry.number - entry.field.characteristic if is_element(entry) else 0
-            for number in (entry, negative) if negative < 0 else (entry,):
-                if is_among(number, numbers):
-                    raise _two_spellings(member, number)
+            number = getattr(entry, "number", entry)
+            if is_among(number, numbers):
+                raise _two_spellings(member, number)
+            if is_element(entry):
+                refuse_congruent_term(numbers, entry)
 
 
 def refuse_congruent_point(collection: Value, value: Value) -> None:
@@ -228,20 +223,20 @@ def refuse_congruent_point(collection: Value, value: Value) -> None:
             if own[place] and not field:
                 raised[place] = own[place]
         if raised:
-            require_elements(form, raised, is_union=True)
+            require_elements(form, raised)
 
 
-def require_elements(form: Form, fields: dict[int, Value], is_union: bool) -> None:
+def require_elements(form: Form, fields: dict[int, Value], *, is_lenient: bool = False) -> None:
     """Each of these columns must hold only the integers that stand for elements of its field.
 
-    Under `&` and `-`, a larger one is just no member of a prime field, whereas -1 may mean p - 1.
+    On the left of `-`, a larger one just stays beside a prime field, whereas -1 may mean p - 1.
     """
     least = min(field.characteristic for field in fields.values())
     if base.stray_entry(form, 0, least - 1) is None:
         return
     ranges = base.column_ranges(form) if base.filled_shape(form).integral else None
     for column, field in fields.items():
-        is_bounded = is_union or field.degree > 1
+        is_bounded = not is_lenient or field.degree > 1
         for entry in ranges[column] if ranges else form.points().array[:, column].tolist():
             charge(200, _WHAT)
             is_natural = isinstance(entry, int) and entry >= 0
@@ -249,7 +244,7 @@ def require_elements(form: Form, fields: dict[int, Value], is_union: bool) -> No
                 raise no_element(entry, field)
 
 
-def _readings(items: Iterable[Value], primes: frozenset[int]) -> Iterator[tuple[Value, Value]]:
+def _readings(items: Iterable[Value]) -> Iterator[tuple[Value, Value]]:
     """The points that each member could be. A lone letter, or one in a tuple, is a label."""
     for member in items:
         charge(500, _WHAT)
@@ -261,8 +256,6 @@ def _readings(items: Iterable[Value], primes: frozenset[int]) -> Iterator[tuple[
         except Malformed:
             continue
         yield tuple(point), member
-        for p in primes:
-            yield tuple(x % p if isinstance(x, int) and x < 0 else x for x in point), member
         if any(is_element(entry) and entry.field.degree > 1 for entry in point):
             parts = (flatten(x, x.field.characteristic) if is_element(x) else [x] for x in point)
             yield tuple(chain.from_iterable(parts)), member

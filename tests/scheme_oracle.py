@@ -85,4 +85,7 @@ def near_schemes(draw, ring, most=3):
             st.sampled_from([row for triple in scheme for matrix in triple for row in matrix])
         )
         row[draw(st.integers(0, len(row) - 1))] += draw(st.sampled_from([1, 2, 2**30, 2**64]))
+    if ring.get("over") == field(4):  # 2 and 3 are refused, as they could be numbers of elements
+        for row in (row for triple in scheme for matrix in triple for row in matrix):
+            row[:] = [x % 2 if isinstance(x, int) and abs(x) in (2, 3) else x for x in row]
     return scheme

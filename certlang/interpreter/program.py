@@ -47,6 +47,7 @@ def run_certificate(
         for name, value in params.items():
             scope.bind(name, value)
         results = _run(scope, statements)
+        _refuse_expected_conditions(results, text)
     except Stop as error:
         if problem is not None:
             error.problem = str(problem)
@@ -57,6 +58,18 @@ def run_certificate(
         if isinstance(node, tree.Expect)
     )
     return Claim(problem, results[answer], _span(answer.value, text), expectations)
+
+
+def _refuse_expected_conditions(results: Mapping[Value, Value], text: str) -> None:
+    """A truth value would be compared with the objective as 0 or 1."""
+    for node, value in results.items():
+        if isinstance(node, tree.Expect) and (
+            isinstance(value, bool) or isinstance(node.value, tree.Logical)
+        ):
+            hint = "`expect` takes the objective's value: write `expect 8` or `expect >= 8`"
+            fault = Malformed("wrong-type", "`expect` is given a condition, and no number", hint)
+            fault.span = _span(node, text)
+            raise fault
 
 
 def read_problem(text: str) -> tuple[str, dict[str, Value]]:

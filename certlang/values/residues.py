@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 
 from certlang.runtime.budget import charge, hold
@@ -21,7 +22,7 @@ _PLAIN = frozenset({int, str})
 def equal_but_no_member(one: Value, other: Value) -> Malformed:
     return Malformed(
         "two-readings",
-        f"{show(one)} equals {show(other)} in a field, but only 0..p-1 stand for its members",
+        f"{show(one)} may mean {show(other)}, but as members only 0..p-1 stand for elements",
         "write the number as an element, such as F(-1), or the element as a number, with int(x)",
     )
 
@@ -67,6 +68,33 @@ def congruent_members(members: Value, value: Value) -> Iterator[Value]:
 
 def _unsorted(members: Value) -> list[Value]:
     return list(frozenset.__iter__(members) if isinstance(members, frozenset) else members)
+
+
+def refuse_numbers_for_elements(left: frozenset[Value], right: frozenset[Value], p: int) -> None:
+    """Refuse two sets if what only one has could be what only the other has, as 4 or as F(4)."""
+    for read in (partial(reduced, prime=p), _numbered):
+        others: dict[Value, list[Value]] = {}
+        for other in frozenset.difference(right, left):
+            others.setdefault(read(other), []).append(other)
+        for member in frozenset.difference(left, right) if others else ():
+            for other in others.get(read(member), ()):
+                if _differ_at_elements(member, other):
+                    raise equal_but_no_member(member, other)
+
+
+def _numbered(value: Value) -> Value:
+    charge(400, _WHAT)
+    if isinstance(value, (tuple, list)):
+        return tuple(map(_numbered, value))
+    return value.number if is_element(value) else value
+
+
+def _differ_at_elements(one: Value, other: Value) -> bool:
+    """Whether two values of one shape differ only where an element stands opposite a number."""
+    charge(400, _WHAT)
+    if isinstance(one, (tuple, list)):
+        return all(map(_differ_at_elements, one, other))
+    return is_element(one) != is_element(other) or one == other
 
 
 def refuse_congruent_term(numbers: range, element: Value) -> None:

@@ -185,6 +185,12 @@ class HeilbronnShape(TriangleProblem):
         if not self._signed_area:
             raise Malformed("bad-parameter", f"the corners of T = {show(self.T)} lie on a line")
 
+    def statement(self, latex: bool = False) -> str:
+        text = super().statement(latex)
+        if self.real or all(0 <= x <= GRID for corner in self.T for x in corner):
+            return text
+        return f"{text} Every coordinate must also lie in 0..{GRID}."
+
     @cached_property
     def _signed_area(self) -> Value:
         return cross(*self.T)

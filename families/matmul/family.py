@@ -154,6 +154,10 @@ class MatMul(Family):
             return entries
         if entries.dtype != object and field is not None and field.dtype is np.int64:
             charge(5 * entries.size, _READING)
+            if field.degree > 1:
+                doubtful = entries[(entries >= field.characteristic) & (entries < field.order)]
+                for entry in doubtful[:1].tolist():
+                    raise _residue_or_element(entry, field)
             return entries % field.characteristic
         charge(4 * STEPS_PER_MEMBER * entries.size, _READING)
         numbers = [self._coefficient(entry) for entry in entries.ravel().tolist()]
@@ -161,6 +165,8 @@ class MatMul(Family):
 
     def _coefficient(self, entry: Value) -> Value:
         if isinstance(entry, int):
+            if self.over is not None and self.over.characteristic <= entry < self.over.order:
+                raise _residue_or_element(entry, self.over)
             return entry if self.over is None else self.over.residue(entry)
         if isinstance(entry, Fraction):
             if self.rational or self.complex:
@@ -204,3 +210,12 @@ class MatMul(Family):
         if self.over is not None and self.over.degree > 1:
             parts = [np.frompyfunc(self.over.element, 1, 1)(part) for part in parts]
         yield list(map(list, zip(*(part.tolist() for part in parts), strict=True)))
+
+
+def _residue_or_element(number: int, field: Value) -> Malformed:
+    return Malformed(
+        "two-readings",
+        f"the coefficient {show(number)} could be the element of {field} with that number, "
+        f"or be taken modulo {show(field.characteristic)}",
+        "write an element as F(x)",
+    )

@@ -91,3 +91,9 @@ def test_the_shape_of_an_answer():
     assert check([[0, 0], [1, 0], [0, 0.5]], Heilbronn(3)).code == "not-integer"
     assert check([[0, 0, 0]] * 3, Heilbronn(3)).code == "wrong-length"
     assert check([[0, 0], [1, 0], [0, 10_001]], Heilbronn(3)).code == "outside"
+
+
+def test_the_statement_names_the_grid_if_the_triangle_leaves_it():
+    inside, outside = (HeilbronnShape(3, [(0, 0), (side, 0), (0, 9)]) for side in (9, 20_000))
+    assert "0..10000" in outside.statement()
+    assert "0..10000" not in inside.statement()

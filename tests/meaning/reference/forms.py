@@ -6,7 +6,7 @@ from math import isqrt, prod
 from operator import or_
 
 from meaning.reference.operators import add, combine, multiply, negative
-from meaning.reference.outcomes import doubt, leave_open, need, require
+from meaning.reference.outcomes import Senseless, Unspecified, doubt, leave_open, need, require
 from meaning.reference.scalars import Element, is_number, is_real, power
 from meaning.reference.values import (
     MOST_MEMBERS,
@@ -138,7 +138,10 @@ def orbit(seeds, *maps):
                 found.append(image)
     are_points = all(map(is_flat, found)) or all(map(is_number, found))
     leave_open(not found, "the kind of an empty orbit")
-    closure = as_points(List(found)) if are_points else Closure(found)
+    try:
+        closure = as_points(List(found)) if are_points else Closure(found)
+    except Senseless:
+        raise Unspecified("an orbit of vectors whose columns have no one field") from None
     closure.respelled = getattr(seeds, "respelled", False)
     return closure
 

@@ -146,14 +146,28 @@ def combine(operation, a, b):
         return read_from(_combine_points(operation, a, b), a, b)
     left, right = make_set(members(a)), make_set(members(b))
     if operation is not operator.or_:
-        _need_one_spelling(left - right, right, [*left, *right])
+        _need_one_spelling(left, right)
     kept = operation(left, right)
     return frozenset(x for x in (*left, *right) if x in kept)  # of equal members, the left one
 
 
-def _need_one_spelling(missed, right, both):
-    primes = {x.p for member in both for x in _leaves(member) if isinstance(x, Element)}
-    one, other = ({x for y in side for x in _points_spelled(y, primes)} for side in (missed, right))
+def _may_be_one(x, y):
+    if isinstance(x, (tuple, list)) and isinstance(y, (tuple, list)):
+        return len(x) == len(y) and all(map(_may_be_one, x, y))
+    element, number = (x, y) if isinstance(x, Element) else (y, x)
+    if isinstance(element, Element) and isinstance(number, Fraction):
+        doubt(True, "a fraction may mean an element")
+    if isinstance(element, Element) and isinstance(number, int):
+        return element.number in (number, number % element.p)
+    return x == y
+
+
+def _need_one_spelling(left, right):
+    missed = left - right
+    leave_open(len(missed) * len(right) > 10 * MOST_MEMBERS, "large plain sets")
+    for x, y in product(missed, [y for y in right if y not in left]):
+        need(not _may_be_one(x, y), "no number like -1 or p opposite an element")
+    one, other = ({x for y in side for x in _points_spelled(y)} for side in (missed, right))
     need(not one & other, "one spelling of a point on both sides")
     for blocks, side in ((missed, right), (right, missed)):
         as_sets = {frozenset(x) for x in side if isinstance(x, (tuple, list))}
@@ -173,15 +187,14 @@ def _is_point(member):
     return not inner_strings(member)
 
 
-def _points_spelled(member, primes):
+def _points_spelled(member):
     try:
         point = flatten(member)
     except Senseless:
         return []
     labels = [member] if isinstance(member, str) and len(member) == 1 else inner_strings(member)
     written_out = tuple(c for x in point for c in getattr(x, "coefficients", [x]))
-    reduced = [tuple(x % p if isinstance(x, int) and x < 0 else x for x in point) for p in primes]
-    return [point, written_out, *reduced] if all(map(str.isdigit, labels)) else []
+    return [point, written_out] if all(map(str.isdigit, labels)) else []
 
 
 def _combine_points(operation, a, b):
@@ -218,7 +231,7 @@ def _doubt_numbers_of_elements(model, points, is_operand=True):
         for element, entry in zip(model, point, strict=False):
             if isinstance(element, Element) and not isinstance(entry, Element):
                 is_natural = isinstance(entry, int) and entry >= 0
-                doubt(element.q > element.p and entry not in range(element.p), "3 may mean F(3)")
+                doubt(entry not in range(element.p), "3 may mean F(3)")
                 if is_operand:
                     need(is_natural, "no number like -1, which may mean an element")
 

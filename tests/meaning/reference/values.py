@@ -178,6 +178,7 @@ def as_points(value):
         leave_open(len(set(map(len, value))) > 1, "points of several lengths")
         return value
     need(not isinstance(value, (Graph, Template, Kronecker, Gram)), "a form of points")
+    doubt(isinstance(value, str), "a word is a point, and may be refused as a collection")
     listed = members(value)
     return make_points(map(flatten, listed), scalar=all(map(is_number, listed)))
 

@@ -24,6 +24,11 @@ _COMMA_THOUSANDS = re.compile(r"\s*(?:\w+\s*=\s*)?([+-]?[1-9][0-9]{0,2}(?:,[0-9]
 _GROUPED = re.compile(r"(?<![0-9])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
 _GROUPED_WITH_ZERO = re.compile(r"(?<![0-9])[1-9][0-9]{0,2},0[0-9]{2}(?![0-9])")
 _TIGHT_COMMA = re.compile(r"[0-9],(?![0-9]{3}(?![0-9]))[0-9]")  # which cannot mark thousands
+_DECIMAL_COMMA = re.compile(r"[0-9](?<!_\{[0-9]),[0-9]")
+_COMMA_CHAIN = re.compile(r"[0-9],[0-9]++,[0-9]")
+_OTHER_SEPARATOR = re.compile(r"[0-9](?:, |\s*+(?:;|\\q?quad)|[ \t]*+\n)[^0-9]{0,12}+[0-9]")
+_TWO_SEPARATORS = re.compile(r"[0-9]\s*+;[^0-9]{0,12}+[0-9]")
+_COUNT_AT_THE_END = re.compile(r"[0-9](?:[\s,~]|\\[ ,;:]|\\q?quad)++(\([0-9]++\))[\s.$]*+\Z")
 _PADDED = re.compile(r"0[0-9]")
 _SIGNS = re.compile(r"[+\-\s]+|[01]{2,}")
 _SIZE_OF = re.compile(r"\s*+(?:\\(?:left|lvert)\s*+)?[|#]|\s*+\\#")
@@ -206,6 +211,23 @@ def _refuse_run_together(text: str, fitted: _Fitted) -> None:
     if found and first.kind == "number":
         message = f"`{found[0]}` may be one number or two; use commas only between entries"
         raise Malformed("unclear", message)
+    if depth == 1 and first.kind == "number" and "," in text:
+        _refuse_mixed_separators(text)
+
+
+def _refuse_mixed_separators(text: str) -> None:
+    """A flat list has one kind of separator. A second kind marks decimals, or a remark."""
+    has_pairs = _DECIMAL_COMMA.search(text) and not _COMMA_CHAIN.search(text)
+    if (has_pairs and _OTHER_SEPARATOR.search(text)) or (
+        ";" in text and _TWO_SEPARATORS.search(text)
+    ):
+        message = "the entries are separated in two ways, so a comma may be a decimal point"
+        raise Malformed(
+            "unclear", message, "write decimals with a point, and commas between entries"
+        )
+    if "(" in text and (count := _COUNT_AT_THE_END.search(text, max(len(text) - 60, 0))):
+        message = f"`{count[1]}` may be an entry, a factor or the answer's size"
+        raise Malformed("unclear", message, "give the entries alone, separated by commas")
 
 
 def _leaf(shape: Shape) -> str:

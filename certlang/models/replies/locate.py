@@ -39,19 +39,31 @@ _INLINE_CODE = re.compile(r"`((?:problem|answer)\b[^`\n]++)`")
 _BARE_VALUE = re.compile(
     rf'(?:{_STRING}"|\\[A-Za-z]++|[-\u2212\u2013+*/^!.,;&\\$()\[\]{{}}0-9\s]++)++'
 )
-_LIST_ITEM = re.compile(r"^[ \t]*+[0-9]++[.)] ", re.MULTILINE)
+_LIST_ITEM = re.compile(r"^[ \t]*+(?:[0-9]++[.)] |[-*+] (?![-+ ]*+$))", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*+[-*•] (?=\$?\\?[\[({])", re.MULTILINE)
+_NAME = r"[A-Za-z](?:_\{?[0-9]++\}?)? ?= ?"
+_NAME_OR_AND = re.compile(rf"\b(?:{_NAME}|and(?= \$?[-0-9(\[{{\\]))")
+# A remark on an answer, which adds nothing to it.
+ASIDE = re.compile(
+    r"[,;]? ?(?:[-\u2013\u2014] )?(?:\(?\b(?:since|because|which (?:is|has|gives)|whose"
+    r"|(?:of |with |giving )?(?:a )?(?:size|cardinality|length))\b"
+    r"|(?:\(|\bwith )\$?[0-9]++\$? [a-z]{4}|\(?\$?\|\w\| ?=)|\.[*$]*+\s++(?=[A-Z])"
+)
+ANSWER_KEY = re.compile(r'"((?i:(?:final[_ ]?)?(?:answer|solution)))"\s*+:')
 _ANNOUNCED = re.compile(
     r"(?:\b[Aa](?:nswer|NSWER)(?: is|[*_]*+[:\n])|<answer>|<\|begin_of_box\|>)[\s:*_]*+"
-    r"(?=[-+0-9({\\$])((?:,\s*+|[^\n<,]++|<(?![/|])|\n(?![ \t]*+\n|[A-Z][a-z]))++)"
+    rf"(?=[-+0-9({{\\$]|{_NAME})"
+    r"((?:,\s*+|[^\n<,]++|<(?![/|])|\n(?![ \t]*+\n|[A-Z][a-z]))++)"
 )
-_CUE = re.compile(r"\banswer(?: is)?[\s:*=_>$`]*+$", re.IGNORECASE)
+_CUE = re.compile(rf"\banswer(?: is)?(?:[\s:*=_>$`]|\\[(\[])*+(?:{_NAME})?$", re.IGNORECASE)
 _SECOND_THOUGHT = re.compile(
     r"\b(?:no[,:!]|(?:actually|wait|oops|sorry|wrong|fixed|correction|corrected|revised|improved"
     r"|(?:instead|rather|better)(?! than| of)|final (?:set|list|construction|solution))\b)"
-    r"(?:.*(?:\btake|\buse|\btry|:|\n))?[\s,:*$`]*+$",
+    rf"(?:.*(?:\btake|\buse|\btry|:|\n))?[\s,:*$`]*+(?:{_NAME})?$",
     re.IGNORECASE,
 )
 _RUNS_ON = re.compile(r"[ \t]*+[,+]?[ \t]*+\n?[ \t]*+\[")
+_SPACED_LIST = re.compile(r"[0-9]\s++[0-9]")
 _PAIR = re.compile(r"\[[^\[\],]++,[^\[\],]++\]")
 _PLACEHOLDER = re.compile(
     r"(?:<[a-z ]{3,30}+>|\b[a-z]_\w\b|[\W_]|\b(?:text|[lc]?dots|your|my|the|final|answer|solution"
@@ -62,8 +74,8 @@ _SET_IN_PROSE = re.compile(
     r"(?<![\w^_}\\])\\?\{[-\u2212\u20130-9\s()]++,[-\u2212\u20130-9,\s()]++\\?\}"
 )
 _SET_OPERATOR = r"(?:(?<!\*)\*(?!\*)|[-+|&^\u222a∩\u00d7]|\\(?:cup|cap|times|setminus))"
-_OPERATES = re.compile(
-    rf"(?:{_SET_OPERATOR}|[}}\]],?|(?<!\\)[{{\[(]) ?\0|\0 ?(?:{_SET_OPERATOR}|,? ?\\?\{{)"
+_IN_A_FORMULA = re.compile(
+    rf"(?:\S ?{_SET_OPERATOR}|[}}\]],?|(?<!\\)[{{\[(]) ?\0|\0 ?(?:{_SET_OPERATOR}|,? ?\\?\{{)"
 )
 _GIVES_A_DOMAIN = re.compile(r"(?:\b(?:in|of|from|subset(?:eq)?|to)|[∈⊂⊆])[\s$]*+(?:\\\()?\Z")
 
@@ -82,7 +94,12 @@ class Found(NamedTuple):
     stop: int
     rank: Rank = Rank.MARKED
     is_cut_off: bool = False
-    box_start: int | None = None  # if it stands in a \boxed{}
+    start: int = 0
+    is_box: bool = False
+    is_in_a_sentence: bool = False  # although it is announced as the final answer
+
+    def moved(self, offset: int) -> Found:
+        return self._replace(start=self.start + offset, stop=self.stop + offset) if offset else self
 
 
 class Fence(NamedTuple):
@@ -135,7 +152,7 @@ def _answers(text: str) -> Iterator[Found]:
     for fence in fences(text):
         yield from _in_prose(text, place, fence.start)
         if (found := _in_fence(fence, _rank_after(text, fence.start))) is not None:
-            yield found
+            yield found._replace(start=fence.start)
         elif fence.label not in PYTHON_LABELS:
             yield from _in_prose(text, fence.start, fence.stop)
         place = fence.stop
@@ -165,7 +182,7 @@ def _in_fence(fence: Fence, plain_rank: Rank) -> Found | None:
     if label in _CERTIFICATE_LABELS:
         return Found("certificate", content, stop)
     if label in ("json", "jsonc", "json5") or _JSON_START.match(content.lstrip()):
-        is_marked = '"answer"' in content or (label and not content.lstrip().startswith("{"))
+        is_marked = ANSWER_KEY.search(content) or (label and not content.lstrip().startswith("{"))
         return Found("json", content, stop, Rank.MARKED if is_marked else plain_rank)
     if is_certificate(content):
         is_program = label in PYTHON_LABELS and "problem" not in content and not is_whole(content)
@@ -183,28 +200,42 @@ def _in_prose(whole: str, start: int, stop: int) -> Iterator[Found]:
     taken = []
     for first, last in bare_certificates(text):
         taken.append((first, last))
-        yield Found("certificate", text[first:last], start + last)
+        yield Found("certificate", text[first:last], start + last, start=start + first)
     for first, box in _boxes(text):
         taken.append((first, box.stop))
         rank = Rank.MENTIONED if _is_placeholder(box) else box.rank
-        yield box._replace(stop=start + box.stop, rank=rank, box_start=start + first)
+        yield box._replace(stop=start + box.stop, rank=rank, start=start + first, is_box=True)
     for code in _INLINE_CODE.finditer(text):
         taken.append(code.span())
-        yield Found("certificate", code[1], start + code.end(), Rank.MENTIONED)
+        found = Found("certificate", code[1], code.end(), Rank.MENTIONED, start=code.start())
+        yield found.moved(start)
     for said in _ANNOUNCED.finditer(text):
-        value = said[1].strip("*_ \t\n").removesuffix("**.")
-        charge(5 * _STEPS_PER_MARK, _WHAT)
-        if _is_bare(value):
-            # A lone number may well be the size of the answer.
-            rank = Rank.MARKED if "," in value or said[0][0] == "<" else Rank.MENTIONED
-            yield Found("boxed", value, start + said.end(), rank)
+        if (announced := _announced(said)) is not None:
+            yield announced.moved(start)
     place = 0
     for first, last in sorted([*taken, (len(text), len(text))]):
         for found in _json_values(text, place, first, is_last):
-            yield found._replace(stop=start + found.stop)
-        for found in _sets(text, place, first):
-            yield found._replace(stop=start + found.stop)
+            yield found.moved(start)
+        for found in _sets(text, place, first, is_last):
+            yield found.moved(start)
         place = max(place, last)
+
+
+def _announced(said: re.Match[str]) -> Found | None:
+    """The value after "Answer:", if it is only numbers, lists and their names."""
+    charge(5 * _STEPS_PER_MARK, _WHAT)
+    if "\\boxed" in said[1]:
+        return None
+    written = ASIDE.split(said[1], maxsplit=1)[0]
+    value = written.strip("*_ \t\n").removesuffix("**.")
+    if len(_BULLET.findall(value)) == value.count("\n") + 1:
+        value = _BULLET.sub("", value)
+    if not _is_bare(_NAME_OR_AND.sub("", value)):
+        return None
+    # A lone number may well be the size of the answer.
+    is_marked = "," in value or said[0][0] == "<" or _SPACED_LIST.search(value)
+    rank = Rank.MARKED if is_marked else Rank.MENTIONED
+    return Found("boxed", value, said.start(1) + len(written), rank, start=said.start(1))
 
 
 def _is_placeholder(box: Found) -> bool:
@@ -214,14 +245,20 @@ def _is_placeholder(box: Found) -> bool:
     return not box.is_cut_off and not is_data and bool(_PLACEHOLDER.fullmatch(box.text))
 
 
-def _sets(text: str, start: int, stop: int) -> Iterator[Found]:
+def _sets(text: str, start: int, stop: int, is_last: bool) -> Iterator[Found]:
     """Sets of numbers or tuples in braces. One that is part of a formula is no answer."""
     for found in _SET_IN_PROSE.finditer(text, start, stop):
         charge(5 * _STEPS_PER_MARK, _WHAT)
         before = text[max(found.start() - 20, 0) : found.start()]
         after = text[found.end() : found.end() + 20]
-        if not (_GIVES_A_DOMAIN.search(before) or _OPERATES.search(f"{before}\0{after}")):
-            yield Found("boxed", found[0], found.end(), Rank.MENTIONED)
+        if not (_GIVES_A_DOMAIN.search(before) or _IN_A_FORMULA.search(f"{before}\0{after}")):
+            rank = _rank_after(text, found.start(), is_last and _ends(text, found.end()))
+            rank = rank if rank == Rank.MARKED else Rank.MENTIONED
+            yield Found("boxed", found[0], found.end(), rank, start=found.start())
+
+
+def _ends(text: str, place: int) -> bool:
+    return len(text) - place < 30 and not re.search("[0-9]", text[place:])
 
 
 def _boxes(text: str) -> Iterator[tuple[int, Found]]:
@@ -263,11 +300,11 @@ def _json_values(text: str, place: int, stop: int, is_last: bool) -> Iterator[Fo
                 place = mark.start() if depth else mark.end()
                 break
         value = text[first:place]
-        is_keyed = value[0] == "{" and '"answer"' in value
-        ends_reply = is_last and len(text) - place < 30 and not re.search("[0-9]", text[place:])
+        is_keyed = value[0] == "{" and ANSWER_KEY.search(value)
+        ends_reply = is_last and _ends(text, place)
         rank = Rank.MARKED if is_keyed else _rank_after(text, first, ends_reply)
         if rank == Rank.MARKED or not _is_aside(text, first, place):
-            yield Found("json", value, place, rank, bool(depth) and place == len(text))
+            yield Found("json", value, place, rank, bool(depth) and place == len(text), first)
 
 
 def _runs_on(text: str, start: int, place: int, stop: int) -> bool:

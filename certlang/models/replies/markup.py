@@ -61,6 +61,7 @@ _TIGHT_SEPARATOR = re.compile(r"[0-9],\\! *+(?![0-9]{3}(?![0-9]))[0-9]")
 _TIGHT_THOUSANDS = re.compile(r"[0-9],\\! *+[0-9]{3}(?![0-9])")
 _AND = re.compile(r"(?:,\s*+)?(?<![\w\\])and\b")
 _LABEL = re.compile(r"(?<![^,;&(\n])[ \t]*+[A-Za-z]{3}[A-Za-z0-9 ]{0,30}+:(?!=)")
+NAMES_A_SIZE = re.compile(r"(?i:\b(?:size|cardinality|count|elements)\b)|\|\s*+[A-Z]\s*+\||#")
 _BEFORE_EQUALS = re.compile(r"(?<![;&:\s])[;&:\s]++=[&\s]*+|=[&\s]++")
 _LINE_BREAK = re.compile(
     r"""(?<=[\w)\]}!"'.|])[ \t]*+\n\s*+"""
@@ -95,8 +96,12 @@ def plain_markup(text: str) -> str:
         text = _FONT.sub(_without_font, _COLUMNS.sub(r"\1", text))
         text = _COMMAND.sub(_respelled, _BRACE.sub(_without_brace, text))
     text = _AND.sub(",", text.translate(_CHARACTERS))
-    text = _BEFORE_EQUALS.sub("=", _LABEL.sub("label=", text) if ":" in text else text)
+    text = _BEFORE_EQUALS.sub("=", _LABEL.sub(_as_a_name, text) if ":" in text else text)
     return _LINE_BREAK.sub(";", text).strip().removesuffix(".")
+
+
+def _as_a_name(label: re.Match[str]) -> str:
+    return "size=" if NAMES_A_SIZE.search(label[0]) else "label="
 
 
 def _without_font(font: re.Match[str]) -> str:

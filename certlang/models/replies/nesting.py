@@ -8,12 +8,13 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from certlang import grammar
-from certlang.models.replies.markup import plain_markup
+from certlang.models.replies.markup import NAMES_A_SIZE, plain_markup
 from certlang.runtime.budget import charge, hold, off_the_clock
 from certlang.runtime.errors import Malformed, Undecided
 from certlang.values.text import cut
@@ -43,6 +44,14 @@ class Group:
 
 
 Node: TypeAlias = str | Group
+
+
+class _Named(str):
+    """A cell that had a name before it, as in `a = 1`."""
+
+
+class _Size(_Named):
+    """One whose name says that it is a size."""
 
 
 class _Part(NamedTuple):
@@ -78,6 +87,9 @@ class _Builder(Transformer[Token, Any]):
         exact = _APPROXIMATELY.split(str(_joined(parts[start:])))[0].strip()
         if not exact and (start or side):
             raise Malformed("unclear", "an entry has no exact value; write each one exactly")
+        if start:
+            name = "".join(part for part in parts[:start] if isinstance(part, str))
+            exact = _Size(exact) if NAMES_A_SIZE.search(name) else _Named(exact)
         return _Part([exact], text, depth)
 
     def row(self, parts: list[Any]) -> _Part:
@@ -96,7 +108,7 @@ class _Builder(Transformer[Token, Any]):
         if rows.depth >= MOST_DEPTH:
             raise Undecided("depth", f"the answer is nested over {MOST_DEPTH} deep", "flatten it")
         is_environment = opening.type == "BEGIN"
-        group = _group(rows.content, is_environment and bool(_MATRIX.search(opening)))
+        group = _group(rows.content, opening if is_environment else "")
         if opening + closing in ("[)", "(]") and len(group.items) == 2:
             message = f"`{opening}a, b{closing}` is an interval; write every entry in full"
             raise Malformed("unclear", message)
@@ -105,7 +117,7 @@ class _Builder(Transformer[Token, Any]):
         return _Part(group, text, rows.depth + 1)
 
     def start(self, parts: list[_Part]) -> Group:
-        return _group(parts[0].content, is_matrix=False)
+        return _group(parts[0].content, environment="")
 
 
 def _refuse_lost_text(parts: list[Any]) -> None:
@@ -131,12 +143,40 @@ def _joined(parts: list[Any]) -> str | None:
     return None if None in texts else "".join(filter(None, texts))
 
 
-def _group(rows: list[_Part], is_matrix: bool) -> Group:
-    is_grid = is_matrix and not any(row.runs_on for row in rows)
+def _group(rows: list[_Part], environment: str) -> Group:
+    is_grid = bool(_MATRIX.search(environment)) and not any(row.runs_on for row in rows)
     if is_grid and any("" in row.content for row in rows):
         raise Malformed("unclear", "a matrix has an empty cell; fill in every cell")
-    kept = ([item for item in row.content if item != ""] for row in rows)
-    return Group([row for row in kept if row], is_grid)
+    kept = [row for each in rows if (row := [item for item in each.content if item != ""])]
+    group = Group(kept, is_grid or (not environment and _has_a_row_apart(rows)))
+    return group if {_Named, _Size}.isdisjoint(map(type, group.items)) else _by_names(group)
+
+
+def _has_a_row_apart(rows: list[_Part]) -> bool:
+    """In `1, 2, 5; 3` the break is no mere end of a line, since commas join the other entries."""
+    rows = [row for row in rows if row.content]
+    lists = (row.content for row in rows if len(row.content) > 1)
+    if len(rows) < 2 or not any(all(isinstance(item, str) for item in each) for each in lists):
+        return False
+    return any(
+        not first.runs_on and 1 in (len(first.content), len(second.content))
+        for first, second in pairwise(rows)
+    )
+
+
+def _by_names(group: Group) -> Group:
+    """A name covers the entries up to the next name: `k = 2, S = 1, 5` is a number and a list."""
+    items = group.items
+    starts = [place for place, item in enumerate(items) if isinstance(item, _Named)]
+    if len(starts) == len(items):
+        return group
+    if any(isinstance(item, _Size) for item in items):
+        message = "the answer's size stands among its entries"
+        raise Malformed("unclear", message, "give the entries alone, separated by commas")
+    if starts == [0] or not all(isinstance(item, str) for item in items):
+        return group
+    runs = (items[start:stop] for start, stop in pairwise(sorted({0, *starts, len(items)})))
+    return Group([[run[0] if len(run) == 1 else Group([run]) for run in runs]])
 
 
 @cache

@@ -11,7 +11,7 @@ from certlang.exam.verify import compact_claim, unwrapped
 from certlang.families import BUILT_IN, make_problem
 from certlang.families.answers import objects
 from certlang.formats.nested import load_json
-from certlang.models.replies.locate import Found
+from certlang.models.replies.locate import ANSWER_KEY, Found
 from certlang.models.replies.shapes import shape_of
 from certlang.problems.family import Claim, Family
 from certlang.runtime.budget import charge
@@ -63,7 +63,7 @@ def _boxed(text: str, problem: Family) -> Value:
 
 def _json(text: str, problem: Family) -> Value:
     try:
-        value = unwrapped(load_json(text, _exact if problem.name in BUILT_IN else _rounded))
+        value = _under_its_key(load_json(text, _exact if problem.name in BUILT_IN else _rounded))
     except json.JSONDecodeError as error:
         if text.lstrip().startswith("["):  # such as a list of Python's tuples
             return _boxed(text, problem)
@@ -77,6 +77,15 @@ def _json(text: str, problem: Family) -> Value:
     if has_strings and isinstance(problem.answer_type, _OF_EXACT_NUMBERS):
         return [_with_numbers(row) if isinstance(row, list) else row for row in value]
     return value
+
+
+def _under_its_key(value: Any) -> Any:
+    """The key is "answer", or one like it. "final_answer" goes before the others."""
+    if not isinstance(value, dict):
+        return value
+    keys = [key for key in value if ANSWER_KEY.fullmatch(f'"{key}":')]
+    key = min(keys, key=lambda it: ("final" not in it.lower(), it != "answer"), default="answer")
+    return unwrapped(value) if key == "answer" else value[key]
 
 
 def _refuse_truths(value: Value, problem: Family) -> None:

@@ -150,7 +150,7 @@ class AgainstThresholds:
 
 def _is_changed(usual, forced, way):
     """A price that is taken for a threshold would use up each budget, and so hide every fault."""
-    is_starved = way == "high" and forced.code in _OUT_OF_BUDGET and usual.status == "valid"
+    is_starved = way == "high" and forced.code == "steps" and usual.status == "valid"
     gave_up = forced.code == "unproved"  # a threshold may bound the search for a proof about reals
     return is_starved or (differ(usual, forced) and not gave_up)
 

@@ -1,4 +1,4 @@
-"""The certificates of `examples/`. Each states its exact objective in `expect`."""
+"""The records: those certificates of `examples/` that state their objective in `expect`."""
 
 from __future__ import annotations
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from certlang.algebra.fields import field
+from certlang.interpreter.program import evaluate_text
 from certlang.runtime.budget import Budget
 from certlang.runtime.errors import Malformed, Undecided
 from certlang.values.types import Set, Vec
@@ -82,8 +83,10 @@ def test_an_integer_is_a_sum_of_ones_in_arithmetic_but_not_as_a_member():
     nine, three = field(9), field(3)
     assert three(1).equals(4) and nine(1).equals(-2) and not nine(4).equals(4)
     assert (nine(3) + 4).number == 4 and (three(1) * Fraction(1, 2)).number == 2
-    assert three(1) in {1} and three(1) not in {4} and three(1) not in [4]
-    assert nine(4) not in {4} and nine(4) not in {1} and 2 in nine and 4 not in nine
+    assert three(1) in {1} and three(1) not in {2} and nine(4) not in {1} and 2 in nine
+    for search in ("GF(3)(1) in {4}", "GF(3)(1) in [4]", "4 in GF(9)"):
+        with pytest.raises(Malformed):
+            evaluate_text(search)
 
 
 def test_conversion_keeps_the_shape():

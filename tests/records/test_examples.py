@@ -20,7 +20,8 @@ def name_of(record):
 
 
 def test_every_example_is_stored_and_every_instance_has_one():
-    assert {record.path for record in RECORDS} == set(FOLDER.rglob("*.cert"))
+    only_a_shape = FOLDER / "classics" / "shannon-c7-d25.cert"  # `construct` does better
+    assert {record.path for record in RECORDS} == set(FOLDER.rglob("*.cert")) - {only_a_shape}
     covered = {instance_of(r.problem).call_id for r in RECORDS if r.path.parent.name == "exam"}
     assert covered == instances().keys()
 

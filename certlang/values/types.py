@@ -273,6 +273,14 @@ def is_set(value: Value) -> bool:
     return isinstance(value, (set, frozenset))
 
 
+def in_own_order(value: Value, what: str) -> Value:
+    """Refuse a set where the meaning lies in the order and the repeats, which a set has lost."""
+    if is_set(value):
+        message = f"{what} must be a list, since a set has no order of its own"
+        raise Malformed("wrong-type", message, "write [...] or sorted(S)")
+    return value
+
+
 _KINDS: tuple[tuple[Any, str], ...] = (
     (bool, "a boolean"),
     (int, "an integer"),

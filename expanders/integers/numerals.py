@@ -23,7 +23,7 @@ from certlang.runtime.errors import Malformed
 from certlang.values.form import Form
 from certlang.values.points import Points
 from certlang.values.text import counted
-from certlang.values.types import Array, Value
+from certlang.values.types import Array, Value, in_own_order
 
 _WHAT = "reading numerals"
 Stage = tuple[list[int], int]
@@ -290,5 +290,6 @@ def numerals(digits: Value, radix: Value, offset: Value = 0) -> Numerals:
     if isinstance(radix, int):
         radix = as_integer(radix, "the base of numerals", 2)
     else:
-        radix = tuple(as_integers(radix, "the bases of numerals", 1))
+        what = "the bases of numerals"
+        radix = tuple(as_integers(in_own_order(radix, what), what, 1))
     return Numerals(operand(digits), radix, as_integer(offset, "the offset of numerals"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Number
 from typing import NamedTuple
 
@@ -49,11 +49,9 @@ def colouring_of(value: Value) -> Colouring:
     charge(200 * len(listed), _WHAT)
     hold(8 * len(listed), _WHAT)
     kinds = set(map(type, listed))
-    labels = [kind for kind in kinds if not issubclass(kind, _CLASSES)]
-    is_mixed = len(labels) < len(kinds) and all(issubclass(kind, tuple) for kind in labels)
-    if is_mixed or list in kinds:  # a plain list comes from JSON
+    if any(issubclass(kind, (*_CLASSES, Mapping)) for kind in kinds):
         message = "a colouring must hold only colours, or only classes of numbers"
-        raise Malformed("wrong-type", message)
+        raise Malformed("wrong-type", message, "an empty class is set(), since {} is a dict")
     if _could_be_classes(listed):
         message = "these could be the colours of the first numbers, or classes of numbers"
         raise Malformed("two-readings", message, "write classes as sets or lists")

@@ -19,7 +19,7 @@ from certlang.runtime.errors import Malformed
 from certlang.values.form import BLOCK_ROWS, Form, Kind
 from certlang.values.points import Points
 from certlang.values.text import show
-from certlang.values.types import STEPS_PER_MEMBER, Array, Value, members
+from certlang.values.types import STEPS_PER_MEMBER, Array, Value, in_own_order, members
 
 _WHAT = "listing a template"
 
@@ -212,10 +212,13 @@ def template(
         colours, labels = colouring_of(base)
         keeps_labels = all(type(label) is int and abs(label) < 1 << 60 for label in labels)
         base = np.array(labels, np.int64)[colours] if keeps_labels else colours
+    heads = as_integers(in_own_order(head, "the head"), "the classes of the head", 0)
+    if heads:
+        in_own_order(classes, "the classes that a head numbers")
     return Template(
         base,
         as_integer(width, "the width of a template", 1),
         list(dict.fromkeys(as_integers(offsets, "the offsets"))),
         [as_integers(each, "the residues of a class") for each in members(classes)],
-        as_integers(head, "the classes of the head", 0),
+        heads,
     )

@@ -11,7 +11,7 @@ from certlang.runtime.errors import Malformed
 from certlang.values import arrays
 from certlang.values.containers import iterate, listed
 from certlang.values.text import counted, show
-from certlang.values.types import Value
+from certlang.values.types import Value, in_own_order
 
 
 def _places(name: str, places: Value) -> list[int]:
@@ -34,7 +34,8 @@ def perm(images: Value, negate: Value = ()) -> Perm:
     Example: perm([1, 2, 0], negate=[0])((10, 20, 30))  #=> vec(30, -10, 20)
     Example: perm([1, 2, 0])({0, 1})  #=> {1, 2}
     """
-    given, negated = _places("perm", images), _places("perm", negate)
+    given = _places("perm", in_own_order(images, "the images of `perm`"))
+    negated = _places("perm", negate)
     if missed := set(range(len(given))) - set(given):
         from_one = sorted(given) == list(range(1, len(given) + 1))
         raise Malformed(
@@ -61,6 +62,8 @@ def cycles(*cycles: Value) -> Perm:
             hint = "put each cycle in brackets of its own: cycles((0, 1, 2))"
             raise Malformed("wrong-type", f"`cycles` takes cycles, not {show(cycle)}", hint)
         places = _places("cycles", cycle)
+        if len(places) > 2:  # a swap is the same both ways
+            in_own_order(cycle, "a cycle")
         for place, image in zip(places, places[1:] + places[:1], strict=True):
             if place in following:
                 hint = "for cycles that overlap, multiply: cycles((0, 1)) * cycles((1, 2))"

@@ -19,7 +19,7 @@ from certlang.runtime.budget import current
 from certlang.runtime.errors import Malformed
 from certlang.values.packed import SPECIAL_TYPES, unpacked
 from certlang.values.text import counted, cut, show
-from certlang.values.types import Dict, List, Set, Stream, Value, Vec, kind_of
+from certlang.values.types import Collection, Dict, List, Set, Stream, Value, Vec, kind_of
 
 Keywords: TypeAlias = Mapping[str, Value]
 
@@ -147,7 +147,8 @@ def _call_python(function: Value, arguments: Sequence[Value], keywords: Keywords
     if not WIDE_TYPES.isdisjoint(kinds):
         return engine().call(function, arguments, keywords)
     is_builtin = type(function) is Builtin
-    if is_builtin and not kinds <= _SINGLE_VALUES and any(map(_may_be_long, arguments[:2])):
+    is_long_one = _is_long_to_map if Function in kinds else _may_be_long
+    if is_builtin and not kinds <= _SINGLE_VALUES and any(map(is_long_one, arguments[:2])):
         result = engine().on_long(function.name, arguments, keywords)
         if result is not NotImplemented:
             return result
@@ -161,6 +162,11 @@ def _may_be_long(value: Value) -> bool:
     if type(value) is Generated:
         return value.may_be_long()
     return is_on() if type(value) in SPECIAL_TYPES else type(value) in _LISTED and is_long(value)
+
+
+def _is_long_to_map(value: Value) -> bool:
+    """A form answers `len` and the like unlisted, so only a function makes its columns useful."""
+    return is_long(value) if isinstance(value, Collection) else _may_be_long(value)
 
 
 def call_plainly(function: Value, arguments: Sequence[Value], keywords: Keywords) -> Value:

@@ -29,7 +29,7 @@ from certlang.values.packed import (
     text_of,
     unpacked,
 )
-from certlang.values.types import Array, Dict, List, Stream, Value
+from certlang.values.types import Array, Collection, Dict, List, Stream, Value
 from certlang.vectorize import reals
 from certlang.vectorize.collecting import Rows, collect, keys_of
 from certlang.vectorize.columns import lifted
@@ -57,6 +57,8 @@ from certlang.vectorize.wide import (
     row_values,
     selected,
 )
+
+_MAPPED = (Stream, PackedMembers, Collection, range, tuple, list, frozenset, dict)
 
 
 def _condensed(items: Value, whole: bool, condense: Callable[[Batch], Sequence[Value]]) -> Stream:
@@ -250,7 +252,7 @@ def _mapped(
     test: Definition | None = None,
 ) -> Generated:
     _require_function(function)
-    if not isinstance(items, (Stream, PackedMembers, range, tuple, list, frozenset, dict)):
+    if not isinstance(items, _MAPPED):
         raise Replay
 
     def on_frame(run: Definition | None) -> Callable[[Frame], Value] | None:

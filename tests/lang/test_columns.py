@@ -207,3 +207,20 @@ def test_each_built_in_of_python_is_there_or_has_a_hint_of_its_own():
         with pytest.raises(Malformed) as stop:
             evaluate_text(f"{name}(1)")
         assert not stop.value.hint.startswith(("bind it", "did you mean")), name
+
+
+@pytest.mark.parametrize(
+    "form", ["(0..2)^6", "GF(3)^6", "(0..1)^9 - {0}^9", "cayley(cyclic(300), [1])", "GF(211)^1"]
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        "sorted(X, key=f, reverse=True)",
+        "(min(X, key=f), max(X, key=f))",
+        "list(map(f, X))",
+        "list(filter(f, X))",
+    ],
+)
+def test_a_function_over_a_form_agrees_with_its_rows(form, use):
+    found = agree(f"X = {form}\nf = lambda v: int(v[0] + 2 * v[-1]) % 3\n{use}")
+    assert "malformed" not in str(found).lower()

@@ -32,9 +32,10 @@ _PLAIN: dict[str, Type] = {
     "bool": OneOf(Set([False, True]), {0: False, 1: True}, frozenset([bool])),  # `of` would charge
     "str": Word(),
 }
-_OBJECTS = ("graph", "sign_matrix", "permutation")
+_OBJECTS = ("graph", "sign_matrix", "permutation", "sequence")
 _SHAPES = {
     "list": "list[type] or list[type, length]",
+    "sequence": "sequence[type] or sequence[type, length]",
     "set": "set[type] or set[type, size]",
     "matrix": "matrix[type, rows, columns]",
     "tuple": "tuple[type, type, ...]",
@@ -114,6 +115,8 @@ def _shape(
     match name, len(parts):
         case "list" | "set", 1 | 2:
             return Items(inner(0), size(1), is_set=name == "set")
+        case "sequence", 1 | 2:
+            return Items(inner(0), size(1), takes_set="never")
         case "matrix", 3:
             return Items(Items(inner(0), size(2)), size(1), takes_set="never")
         case "tuple", count if count:

@@ -32,6 +32,7 @@ class Reading:
     subject: str = "the answer"
     written: bool = False  # a float stands for the decimal that it prints as
     strict: bool = False  # an integer, a string or a list is taken only as itself
+    splits_digits: bool = True  # a string may stand for the list of its digits
     has_decimals: bool = False
     path: tuple[Value, ...] = ()
 

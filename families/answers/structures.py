@@ -267,9 +267,8 @@ class Items(Type):
         """A string is a list of its digits, where no entry could have two."""
         item = self.item
         are_digits = isinstance(item, Number) and item.high is not None and item.high < 10
-        return (
-            are_digits and not (self.is_set or reading.strict) and text.isascii() and text.isdigit()
-        )
+        is_allowed = reading.splits_digits and not (self.is_set or reading.strict)
+        return are_digits and is_allowed and text.isascii() and text.isdigit()
 
     def describe(self, plural: bool = False) -> str:
         count = "" if self.length in (None, 1) else f"{show(self.length)} "
@@ -340,20 +339,23 @@ class Dictionary(Type):
 
 @dataclass(frozen=True)
 class Either(Type):
-    """The first of two types that fits."""
+    """The first of two types that fits. A string is no list here, lest it fit the wrong one."""
 
     first: Type
     second: Type
 
     def conform(self, value: Value, reading: Reading) -> Value:
-        path, stops = reading.path, []
+        stops = []
         for option in (self.first, self.second):
+            trial = replace(reading, splits_digits=False)
             try:
-                return option.conform(value, reading)
-            except Malformed as stop:
-                if reading.path != path or stop.code != "wrong-type":
+                conformed = option.conform(value, trial)
+            except (Malformed, Invalid) as stop:
+                if trial.path != reading.path or stop.code != "wrong-type":
                     stops.append(stop)  # the value is of this kind, and has a fault of its own
-                reading.path = path
+            else:
+                reading.has_decimals = trial.has_decimals
+                return conformed
         raise stops[0] if stops else reading.wrong_type(self.describe(), value)
 
     def describe(self, plural: bool = False) -> str:

@@ -61,10 +61,14 @@ def read_boxed(text: str, shape: Shape, decimal: Decimals) -> Value:
     if not whole.rows:
         raise Malformed("empty-answer", "the box is empty; put the whole answer inside it")
     only = whole.rows[0][0] if len(whole.items) == 1 else None
-    node = only if isinstance(only, Group) else whole
+    is_bare_number = only is not None and shape.kind == "either" and NUMBER in _options(shape)
+    node = only if only is not None and (isinstance(only, Group) or is_bare_number) else whole
+    # With a bracket added, `00, 01` would be the one list [0, 1].
+    is_padded = any(isinstance(item, str) and _PADDED.match(item) for item in _items(node))
+    attempts = (node,) if is_padded and _leaf(shape) == "number" else (node, Group([[node]]))
     # The stated lengths choose between readings. If none has them, the family says what is wrong.
     for exact in (True, False):
-        for attempt in (node, Group([[node]])):
+        for attempt in attempts:
             if (fitted := _fit(attempt, shape, exact)) is not None:
                 value = _value(fitted, decimal)
                 _refuse_run_together(text, fitted)
@@ -99,7 +103,10 @@ def lone_part(text: str, shape: Shape) -> LonePart | None:
 def _fit(node: Node, shape: Shape, exact: bool) -> _Fitted | None:
     charge(600, "reading LaTeX")
     if shape.kind == "either":
-        options = (_fit(node, option, exact) for option in shape.parts)
+        shapes = _options(shape)
+        if isinstance(node, Group):  # a number would drop the brackets of [3]
+            shapes.sort(key=NUMBER.__eq__)
+        options = (_fit(node, option, exact) for option in shapes)
         return next((fitted for fitted in options if fitted is not None), None)
     if isinstance(node, str):
         if shape == list_of(LABEL, len(node)) and node.isalnum():  # a block such as 124
@@ -126,6 +133,16 @@ def _fit(node: Node, shape: Shape, exact: bool) -> _Fitted | None:
         else:
             return parts
     return None
+
+
+def _options(shape: Shape) -> list[Shape]:
+    if shape.kind != "either":
+        return [shape]
+    return [option for part in shape.parts for option in _options(part)]
+
+
+def _items(node: Node) -> list[Node]:
+    return node.items if isinstance(node, Group) else [node]
 
 
 def _fit_cell(text: str, shape: Shape, exact: bool) -> _Cell | None:

@@ -68,8 +68,9 @@ def faulty(tmp_path):
 @pytest.mark.parametrize("by_psutil", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_each_way_to_lose_a_worker_costs_one_item(monkeypatch, by_psutil):
     monkeypatch.setattr(processes, "ON_LINUX", processes.ON_LINUX and not by_psutil)
+    job = Job(misbehave, Caps(1, 50 << 20))  # on a busy machine, filling the memory takes a while
     with closing(Pool(1)) as pool:
-        first, warm, *lost, last = pool.map(JOB, ["", "", "spin", "swell", "poison", ""])
+        first, warm, *lost, last = pool.map(job, ["", "", "spin", "swell", "poison", ""])
     assert first == warm != last and os.getpid() not in (first, last)
     assert [getattr(each.cause, "code", "died") for each in lost] == ["clock", "memory", "died"]
     assert not psutil.pid_exists(first) and not psutil.pid_exists(last)

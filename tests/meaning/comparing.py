@@ -1,5 +1,6 @@
 """What counts as a finding. The product is asked through `certlang.check` and nothing else."""
 
+import re
 import signal
 from collections import Counter
 from collections.abc import Callable
@@ -119,7 +120,7 @@ class AgainstThresholds:
         for way, only in (("low", None), ("high", None), ("low", few)):
             forced = self._ask(text, way, only)
             self.tally[way, forced.status] += 1
-            if _is_changed(usual, forced, way):
+            if _is_changed(text, usual, forced, way):
                 keys = self._to_blame(
                     text, way, sorted(set(self.thresholds.reached) & set(only or known)), usual
                 )
@@ -128,7 +129,7 @@ class AgainstThresholds:
 
     def _finding(self, way, keys, text):
         usual, forced = ask(text), self._ask(text, way, keys)
-        if not _is_changed(usual, forced, way):
+        if not _is_changed(text, usual, forced, way):
             return None
         kind, detail = f"{', '.join(keys)} forced {way}", f"{forced}, but usually {usual}"
         return Finding(kind, detail, partial(self._finding, way, keys))
@@ -143,14 +144,15 @@ class AgainstThresholds:
         while step := step // 2:
             for start in reversed(range(0, len(keys), step)):
                 rest = keys[:start] + keys[start + step :]
-                if _is_changed(usual, self._ask(text, way, set(rest)), way):
+                if _is_changed(text, usual, self._ask(text, way, set(rest)), way):
                     keys = rest
         return keys
 
 
-def _is_changed(usual, forced, way):
+def _is_changed(text, usual, forced, way):
     """A price that is taken for a threshold would use up each budget, and so hide every fault."""
     is_starved = way == "high" and forced.code == "steps" and usual.status == "valid"
+    is_starved = is_starved and not re.search("[0-9]{7}", text)  # a long range may then be listed
     gave_up = forced.code == "unproved"  # a threshold may bound the search for a proof about reals
     return is_starved or (differ(usual, forced) and not gave_up)
 

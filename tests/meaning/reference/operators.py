@@ -133,10 +133,10 @@ def combine(operation, a, b):
     if Graph in kinds:
         return Graph(operation(as_graph(a), as_graph(b)))
     if operation is operator.and_ and isinstance(a, range) and a[MOST_MEMBERS:]:
-        a = List(x for x in members(b) if contains(a, x))
+        a = _part_of_range(a, b)
     if operation is not operator.or_ and isinstance(b, range) and b[MOST_MEMBERS:]:
         leave_open(isinstance(a, Points) and not a.scalar, "vectors in a long range")
-        b = List(x for x in members(a) if contains(b, x))
+        b = _part_of_range(b, a)
     if Points in kinds and not all(_is_point(x) for side in (a, b) for x in members(side)):
         need(operation is operator.or_, "points, and no labels")
         need_labels_as_written(a)
@@ -160,6 +160,13 @@ def _may_be_one(x, y):
     if isinstance(element, Element) and isinstance(number, int):
         return element.number in (number, number % element.p)
     return x == y
+
+
+def _part_of_range(numbers, other):
+    """Those of a long range that the other side holds, however it spells them."""
+    held = [x for x in members(other) if contains(numbers, x)]
+    points = [p for x in members(other) if not is_number(x) for p in _points_spelled(x)]
+    return List(held + [p[0] for p in points if len(p) == 1 and contains(numbers, p[0])])
 
 
 def _need_one_spelling(left, right):

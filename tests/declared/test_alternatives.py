@@ -41,3 +41,38 @@ def test_brackets_in_a_box_choose_the_option(problem, box, objective):
 def test_words_in_a_box_are_not_the_entries_of_one_list(problem):
     verdict = certlang.grade(r"\boxed{\{00, 01\}}", problem("set[list[0..1, 2]]"))
     assert verdict.status == "malformed"
+
+
+@pytest.mark.parametrize(
+    ("kind", "written"),
+    [
+        ("list[int] | list[list[int]]", "[[1], [2]]"),
+        ("list[int] | list[list[int]]", "[[1, 2]]"),
+        ("list[int] | list[list[int]]", "[1, 2]"),
+        ("list[int | list[int]]", "[[1, 2]]"),
+        ("list[int | list[int]]", "[[3]]"),
+        ("list[int | list[int]]", "[3, [4], 5]"),
+    ],
+)
+def test_a_box_keeps_the_brackets_that_fit(problem, kind, written):
+    asked = problem(kind, f"int(a == {written})")
+    assert certlang.grade(rf"\boxed{{{written}}}", asked).objective == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "box"),
+    [
+        ("sequence[int] | set[int]", r"\{2, 1\}"),
+        ('int | word["01", 4]', "0011"),
+        ("int | list[int]", "1,234"),
+        ("int | list[int]", "[[3]]"),
+    ],
+)
+def test_a_box_that_fits_two_options_is_refused(problem, kind, box):
+    verdict = certlang.grade(rf"\boxed{{{box}}}", problem(kind, "1"))
+    assert (verdict.status, verdict.code) == ("malformed", "unclear")
+
+
+@pytest.mark.parametrize("box", ["0001", r"\{\{0, 1\}\}", "[[0, 1]]", "(0, 0, 0, 1)"])
+def test_a_boolean_function_is_read_in_both_ways(box):
+    assert certlang.grade(rf"\boxed{{{box}}}", "boolnl(n=2)").objective == 1

@@ -35,6 +35,7 @@ _SIZE_OF = re.compile(r"\s*+(?:\\(?:left|lvert)\s*+)?[|#]|\s*+\\#")
 _COUNT = re.compile(r"[^0-9,]*+[0-9.]++[^0-9,]*+")
 _IN_BARE_BRACES = re.compile(r"\s*+\{\s*+[0-9]++\s*+\}\s*+")
 _SPACE_AFTER_COMMA = re.compile(r",\s*+(?:\\(?:[ ,;:]|q?quad)\s*+|~)++")
+_SET_BRACE = re.compile(r"(?<![A-Za-z}^_])\{|\\lbrace")
 _LONGEST_PART = 300
 _NOT_OF_A_WORD = re.compile(r"""[\s{}"']""")
 
@@ -57,11 +58,17 @@ def read_boxed(text: str, shape: Shape, decimal: Decimals) -> Value:
     """`decimal` gives the value of a number written with a point, which may count as rounded."""
     if shape == NUMBER and (grouped := _COMMA_THOUSANDS.fullmatch(text)):
         text = grouped[1].replace(",", "")
+    if NUMBER in _options(shape) and _COMMA_THOUSANDS.fullmatch(text):
+        raise _two_options()
+    if _has_two_list_options(shape) and _SET_BRACE.search(
+        text
+    ):  # a set and a list are nested alike
+        raise _two_options()
     whole = parse(text)
     if not whole.rows:
         raise Malformed("empty-answer", "the box is empty; put the whole answer inside it")
     only = whole.rows[0][0] if len(whole.items) == 1 else None
-    is_bare_number = only is not None and shape.kind == "either" and NUMBER in _options(shape)
+    is_bare_number = only is not None and shape.kind == "choice" and NUMBER in _options(shape)
     node = only if only is not None and (isinstance(only, Group) or is_bare_number) else whole
     # With a bracket added, `00, 01` would be the one list [0, 1].
     is_padded = any(isinstance(item, str) and _PADDED.match(item) for item in _items(node))
@@ -103,17 +110,16 @@ def lone_part(text: str, shape: Shape) -> LonePart | None:
 def _fit(node: Node, shape: Shape, exact: bool) -> _Fitted | None:
     charge(600, "reading LaTeX")
     if shape.kind == "either":
-        shapes = _options(shape)
-        if isinstance(node, Group):  # a number would drop the brackets of [3]
-            shapes.sort(key=NUMBER.__eq__)
-        options = (_fit(node, option, exact) for option in shapes)
+        options = (_fit(node, option, exact) for option in shape.parts)
         return next((fitted for fitted in options if fitted is not None), None)
+    if shape.kind == "choice":
+        return _fit_choice(node, shape, exact)
     if isinstance(node, str):
         if shape == list_of(LABEL, len(node)) and node.isalnum():  # a block such as 124
             return [_Cell(letter, "label") for letter in node]
         return None if shape.kind in _LISTS else _fit_cell(node, shape, exact)
     items = node.items
-    if len(items) == 1:
+    if len(items) == 1 and not shape.allows("choice"):
         inner = items[0]
         is_empty = isinstance(inner, Group) and not inner.rows
         if not is_empty and (fitted := _fit(inner, shape, exact)) is not None:
@@ -135,8 +141,29 @@ def _fit(node: Node, shape: Shape, exact: bool) -> _Fitted | None:
     return None
 
 
+def _fit_choice(node: Node, shape: Shape, exact: bool) -> _Fitted | None:
+    """Of several readings, only the one that keeps the written brackets is taken."""
+    fits = [each for option in _options(shape) if (each := _fit(node, option, exact)) is not None]
+    if all(each == fits[0] for each in fits):
+        return fits[0] if fits else None
+    has_word = any(isinstance(each, _Cell) and each.kind != "number" for each in fits)
+    if isinstance(node, Group) and not has_word and _as_written(node, "number") in fits:
+        return _as_written(node, "number")
+    raise _two_options()
+
+
+def _two_options() -> Malformed:
+    message = "the answer may be of two types, and this box can be read as either"
+    return Malformed("unclear", message, "give it as JSON, or write its lists in square brackets")
+
+
+def _has_two_list_options(shape: Shape) -> bool:
+    lists = [option for option in _options(shape) if option.kind in _LISTS]
+    return len(lists) > 1 or any(map(_has_two_list_options, shape.parts))
+
+
 def _options(shape: Shape) -> list[Shape]:
-    if shape.kind != "either":
+    if shape.kind != "choice":
         return [shape]
     return [option for part in shape.parts for option in _options(part)]
 

@@ -13,8 +13,9 @@ from certlang.problems.family import Family
 class Shape(NamedTuple):
     """The kinds of cell are "number", "label", "sign", "truth", "formula", "word" and "point".
 
-    A "list" has one part, a "record" a part for each place, and "either" its options. A "set" is
-    a list that must be written in brackets.
+    A "list" has one part, a "record" a part for each place, and "either" its options, which spell
+    one object. Those of a "choice" may differ in meaning. A "set" is a list that must be written
+    in brackets.
     """
 
     kind: str
@@ -38,6 +39,12 @@ def shape_of(problem: Family) -> Shape:
     return _of_type(problem.answer_type)
 
 
+def _spellings(shape: Shape) -> Shape:
+    """A built-in object is the same whichever option it is written in."""
+    kind = "either" if shape.kind == "choice" else shape.kind
+    return Shape(kind, tuple(map(_spellings, shape.parts)), shape.length)
+
+
 def _of_type(kind: Type) -> Shape:
     match kind:
         case objects.Colouring():
@@ -49,7 +56,7 @@ def _of_type(kind: Type) -> Shape:
             rows = list_of(Shape("word", length=kind.order), kind.order)
             return Shape("either", (_of_type(kind.word), rows, list_of(list_of(NUMBER, 2))))
         case objects.Object():
-            return _of_type(kind.structure)
+            return _spellings(_of_type(kind.structure))
         case structures.Items():
             return list_of(_of_type(kind.item), kind.length)
         case structures.Record():
@@ -57,7 +64,7 @@ def _of_type(kind: Type) -> Shape:
         case structures.Dictionary():
             return list_of(_of_type(structures.Record((kind.key, kind.value))))
         case structures.Either():
-            return Shape("either", (_of_type(kind.first), _of_type(kind.second)))
+            return Shape("choice", (_of_type(kind.first), _of_type(kind.second)))
         case structures.Word():
             return Shape("word", length=kind.length)
         case structures.Point():

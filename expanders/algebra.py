@@ -20,7 +20,7 @@ from certlang.expanders.spellings import beside_points, read_from
 from certlang.runtime.budget import charge, hold, reserve
 from certlang.runtime.errors import Malformed
 from certlang.values.columns import Fields, joint_fields, require_one_reading
-from certlang.values.containers import SetOfForms, iterate, keyed, make_set, size_of
+from certlang.values.containers import iterate, keyed, make_set, size_of
 from certlang.values.form import (
     POINT_SETS,
     SETS,
@@ -109,8 +109,6 @@ def is_subset(left: Value, right: Value) -> bool:
 def are_equal(left: Value, right: Value) -> bool:
     """`==` beside a form, a field or a group. It agrees with being one member of a set."""
     if not all(map(is_set, (left, right))):
-        if isinstance(left, SetOfForms) or isinstance(right, SetOfForms):
-            return False  # as for any plain set
         raise _two_readings("a set with a list or a range", "write set(X), or list(X) for the set")
     if not (is_subset(left, right) and is_subset(right, left)):
         return False

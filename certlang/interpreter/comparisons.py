@@ -12,7 +12,7 @@ from certlang.interpreter.wide import WIDE_TYPES, class_of
 from certlang.runtime import costs
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
-from certlang.values.containers import as_plain_list, iterate, keyed, not_iterable
+from certlang.values.containers import SetOfForms, as_plain_list, iterate, keyed, not_iterable
 from certlang.values.packed import PackedRows, unpacked
 from certlang.values.residues import (
     congruent_members,
@@ -176,6 +176,8 @@ def _comparable_pair(a: Value, b: Value) -> tuple[Value, Value]:
 
 
 def _comparable(value: Value) -> Value:
+    if isinstance(value, SetOfForms):  # its members are sets and lists, and no points
+        return value.plain
     return value.listed() if isinstance(value, Stream) else as_plain_list(unpacked(value))
 
 

@@ -190,23 +190,23 @@ class SetOfForms(Form):
         return keyed(self.items, "building a set")
 
     @cached_property
-    def _members(self) -> Set:
+    def plain(self) -> Set:
         return make_set(self._keys)
 
     def expand(self) -> Points:
-        return Points(*point_rows(self._members))
+        return Points(*point_rows(self.plain))
 
     def size(self) -> int:
-        return len(self._members)
+        return len(self.plain)
 
     def __iter__(self) -> Iterator[Value]:
         """A field or a group comes out as it went in, and a form as its plain value."""
         pairs = zip(reversed(self._keys), reversed(self.items), strict=True)
         given = {key: key if isinstance(item, Form) else item for key, item in pairs}
-        return map(given.__getitem__, self._members)
+        return map(given.__getitem__, self.plain)
 
     def __contains__(self, value: Value) -> bool:
-        return keyed((value,), "testing membership")[0] in self._members
+        return keyed((value,), "testing membership")[0] in self.plain
 
 
 def set_of(items: Iterable[Value]) -> Set | SetOfForms:

@@ -17,8 +17,8 @@ from certlang.runtime.budget import charge
 from certlang.runtime.slices import first_witness, map_slices
 from certlang.values.types import Array
 
-_BAND = 256  # at most _SPAN, so that one tile holds the diagonal of a band
-_SPAN = 512  # a tile of so many rows and columns stays in the cache
+# A tile of _BAND rows and twice as many columns stays in the cache, and holds a band's diagonal.
+_BAND = 256
 _SERIAL_PRODUCT = 1 << 18  # BLAS starts no threads of its own, beside ours, up to this size
 _GROSS = 0.01  # so large an excess ends the scan; of smaller ones the worst is reported
 _FIRST_PAIRS = 16  # the closest of a tile, which are tested before the others
@@ -44,7 +44,7 @@ class _Tiles:
 
     def tile(self, top: int, start: int, buffer: Array) -> Array:
         scan = self.scan
-        left, right = self.left[top : top + _BAND], self.right[:, start : start + _SPAN]
+        left, right = self.left[top : top + _BAND], self.right[:, start : start + 2 * _BAND]
         (height, depth), width = left.shape, right.shape[1]
         block = buffer[: height * width].reshape(height, width)
         strip = min(_SERIAL_PRODUCT // (depth * width) // 8 * 8, 32) or height
@@ -85,7 +85,7 @@ class Scan:
         self.rows = count if twins is None else len(twins)
         self.first_column = 0 if twins is None else self.rows
         self.columns = count - self.first_column
-        self.tile_size = min(self.rows, _BAND) * min(self.columns, _SPAN)
+        self.tile_size = min(self.rows, _BAND) * min(self.columns, 2 * _BAND)
         self._single = _Tiles(self, np.float32)
 
     @cached_property
@@ -128,7 +128,7 @@ class Scan:
         def bands(first: int, last: int) -> tuple[int, int, float] | None:
             buffer = self._single.buffer()
             for top in range(first * _BAND, last * _BAND, _BAND):
-                for start in range(top if self.twins is None else 0, self.columns, _SPAN):
+                for start in range(top if self.twins is None else 0, self.columns, 2 * _BAND):
                     largest = float(self._single.tile(top, start, buffer).max())
                     if largest > enough:
                         return top, start, largest

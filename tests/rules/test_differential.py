@@ -33,7 +33,6 @@ LOW_LIMITS = {
     "families.kissing.greatest._MOST_LISTED": 3,
     "families.kissing.greatest._FEW_PAIRS": 2,
     "families.kissing.scan._BAND": 8,
-    "families.kissing.scan._SPAN": 16,
     "families.kissing.shells._SMALL_RANK": 0,
     "families.heilbronn.triangles._FEW_POINTS": 3,
     "families.covering.orbits._WORTH_SPLITTING": 0,

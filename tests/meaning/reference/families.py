@@ -167,6 +167,9 @@ def schur(answer, k):
 def degdiam(answer, d, k):
     leave_open(isinstance(answer, (str, tuple)), "whether this is a collection")
     edges = [edge for edge in as_graph(answer) if len(edge) == 2]
+    written = [edge for edge in members(answer) if isinstance(edge, (tuple, list, frozenset))]
+    fields = {x.q for edge in written for x in edge if isinstance(x, Element)}
+    doubt(len(fields) > 1, "labels of two fields may be one integer")
     leave_open(not 0 < len(edges) < 2 * _MOST_TESTED, "an empty or a large graph")
     vertices = frozenset().union(*edges)
     around = {v: frozenset().union(*(edge for edge in edges if v in edge)) for v in vertices}

@@ -5,7 +5,7 @@ from itertools import count, permutations, product
 from math import isqrt, prod
 from operator import or_
 
-from meaning.reference.operators import add, combine, multiply, negative
+from meaning.reference.operators import add, combine, is_point, multiply, negative
 from meaning.reference.outcomes import Senseless, Unspecified, doubt, leave_open, need, require
 from meaning.reference.scalars import Element, is_number, is_real, power
 from meaning.reference.values import (
@@ -51,6 +51,9 @@ def _dot(xs, ys):
 def union(collections):
     parts = members(collections)
     leave_open(not all(map(is_collection, parts)), "a union of tuples or strings")
+    if len(parts) > 2 and Points in map(type, parts) and Graph not in map(type, parts):
+        has_labels = not all(is_point(x) for part in parts for x in members(part))
+        leave_open(has_labels, "which parts are read as points, beside labels")
     parts.sort(key=lambda part: (not isinstance(part, Graph), not isinstance(part, Points)))
     return reduce(lambda a, b: combine(or_, a, b), parts, parts[0] if parts else frozenset())
 
@@ -285,7 +288,7 @@ def lift(G, darts):
 
 
 def _matrix_product(a, b, entry):
-    return tuple(tuple(entry(x, y) for x in left for y in right) for left in a for right in b)
+    return Vec(Vec(entry(x, y) for x in left for y in right) for left in a for right in b)
 
 
 def _square_product(a, b):
@@ -334,7 +337,7 @@ def kronecker(*factors):
         need(len({tuple(len(flatten(x)) for x in triple) for triple in scheme}) == 1, "one shape")
     return Kronecker(
         tuple(
-            reduce(lambda a, b: _matrix_product(a, b, multiply), side)
+            Vec(map(Vec, reduce(lambda a, b: _matrix_product(a, b, multiply), side)))
             for side in zip(*choice, strict=True)
         )
         for choice in product(*schemes)

@@ -137,7 +137,7 @@ def combine(operation, a, b):
     if operation is not operator.or_ and isinstance(b, range) and b[MOST_MEMBERS:]:
         leave_open(isinstance(a, Points) and not a.scalar, "vectors in a long range")
         b = _part_of_range(b, a)
-    if Points in kinds and not all(_is_point(x) for side in (a, b) for x in members(side)):
+    if Points in kinds and not all(is_point(x) for side in (a, b) for x in members(side)):
         need(operation is operator.or_, "points, and no labels")
         need_labels_as_written(a)
         need_labels_as_written(b)
@@ -186,7 +186,7 @@ def _leaves(value):
     return [x for part in value for x in _leaves(part)] if is_nest else [value]
 
 
-def _is_point(member):
+def is_point(member):
     try:
         flatten(member)
     except Senseless:

@@ -127,3 +127,36 @@ def test_the_faults_that_were_reported(shared):
         verdict = certlang.grade(case["reply"], case["problem"])
         assert verdict.status in case["status"], case["id"]
         assert not verdict.valid or number_text(verdict.objective) == case["objective"], case["id"]
+
+
+@pytest.mark.parametrize(
+    ("box", "problem", "status", "objective"),
+    [
+        ("(1,2),(2,3),(3,1')", "degdiam(d=2, k=3)", "valid", 4),
+        ("('a','b'),('b','c')", "degdiam(d=2, k=3)", "valid", 3),
+        (r"\begin{pmatrix}1&1'\\1'&1\end{pmatrix}", "mols(n=2)", "valid", 1),
+        ("(0,00),(0,01),(1,10),(1,11),(0,1)", "degdiam(d=3, k=4)", "malformed", None),
+        ("(1.1,1.10),(1.10,1.2)", "degdiam(d=3, k=4)", "malformed", None),
+        ("0-1,1-2", "degdiam(d=3, k=4)", "malformed", None),
+        ("1,1,1 -1", "labs(N=3)", "malformed", None),
+    ],
+)
+def test_labels_and_signs_in_a_box_are_not_computed(box, problem, status, objective):
+    verdict = certlang.grade(rf"\boxed{{{box}}}", problem, isolated=False)
+    assert (verdict.status, verdict.objective) == (status, objective)
+
+
+@pytest.mark.parametrize(
+    ("rest", "objective"),
+    [
+        ("  | {(0, 1)}", 3),
+        ("| {\n(0, 1)\n}", 3),
+        ("- {(0, 0)}", None),
+        ("- It has two points.", 2),
+        ("| size | proof |", 2),
+        ("---", 2),
+    ],
+)
+def test_a_blank_line_does_not_cut_an_expression(rest, objective):
+    reply = f"Here it is.\n\nanswer {{(0, 0), (1, 0)}}\n\n{rest}\n\nDone."
+    assert certlang.grade(reply, "capset(d=2)", isolated=False).objective == objective

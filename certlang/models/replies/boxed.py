@@ -36,6 +36,8 @@ _COUNT = re.compile(r"[^0-9,]*+[0-9.]++[^0-9,]*+")
 _IN_BARE_BRACES = re.compile(r"\s*+\{\s*+[0-9]++\s*+\}\s*+")
 _SPACE_AFTER_COMMA = re.compile(r",\s*+(?:\\(?:[ ,;:]|q?quad)\s*+|~)++")
 _SET_BRACE = re.compile(r"(?<![A-Za-z}^_])\{|\\lbrace")
+_INNER_SIGN = re.compile(r"[0-9]\s*+[-+]")
+_PRIMED = re.compile(r"\w++'++")
 _LONGEST_PART = 300
 _NOT_OF_A_WORD = re.compile(r"""[\s{}"']""")
 
@@ -78,6 +80,8 @@ def read_boxed(text: str, shape: Shape, decimal: Decimals) -> Value:
         for attempt in attempts:
             if (fitted := _fit(attempt, shape, exact)) is not None:
                 value = _value(fitted, decimal)
+                if shape.allows("label"):
+                    _refuse_merged_labels(fitted, decimal)
                 _refuse_run_together(text, fitted)
                 return value
     return _value(_as_written(only or whole, _leaf(shape)), decimal)
@@ -178,7 +182,7 @@ def _fit_cell(text: str, shape: Shape, exact: bool) -> _Cell | None:
         if shape.kind == "point" and len(pieces) > 1 and max(map(len, pieces)) > 1:
             return None
         is_free_text = shape == Shape("word") and max(map(len, pieces)) > 1
-        text = text.strip("\"'") if is_free_text else _NOT_OF_A_WORD.sub("", text)
+        text = _unquoted(text) if is_free_text else _NOT_OF_A_WORD.sub("", text)
         if exact and shape.length not in (None, len(text)):
             return None
     return _Cell(text, shape.kind)
@@ -274,6 +278,31 @@ def _refuse_mixed_separators(text: str) -> None:
         raise Malformed("unclear", message, "give the entries alone, separated by commas")
 
 
+def _refuse_merged_labels(fitted: _Fitted, decimal: Decimals) -> None:
+    """`0` and `00` are one number, but may be two vertices."""
+    spellings: dict[Value, str] = {}
+    for cell in dict.fromkeys(_cells(fitted)):
+        if cell.kind == "label":
+            text = _unquoted(cell.text)
+            if (first := spellings.setdefault(_value(cell, decimal), text)) != text:
+                message = f"`{cut(first, 40)}` and `{cut(text, 40)}` may be one label or two"
+                raise Malformed("unclear", message, "number the labels 0, 1, 2, ...")
+
+
+def _cells(fitted: _Fitted) -> Iterator[_Cell]:
+    if isinstance(fitted, _Cell):
+        yield fitted
+    else:
+        for part in fitted:
+            yield from _cells(part)
+
+
+def _unquoted(text: str) -> str:
+    """A mark at one end only is a prime, and no quote."""
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
+    return text[1:-1] if is_quoted else text
+
+
 def _leaf(shape: Shape) -> str:
     return _leaf(shape.parts[0]) if shape.parts else shape.kind
 
@@ -295,10 +324,13 @@ def _value(fitted: _Fitted, decimal: Decimals) -> Value:
         return text
     if len(text) < 100 and text.isascii() and text.isdigit():
         return int(text)
-    text = text.strip("\"'")
+    text = _unquoted(text)
+    if kind in ("label", "sign") and _INNER_SIGN.search(text):
+        message = f"`{cut(text, 40)}` may be one entry or several; put commas between entries"
+        raise Malformed("unclear", message)
     if kind == "truth":
         return {"true": True, "false": False}.get(text.lower(), text)
-    if kind == "label" and text.isidentifier():
+    if kind == "label" and (text.isidentifier() or _PRIMED.fullmatch(text)):
         return text
     if kind == "sign" and text in ("+", "-"):
         return int(text + "1")

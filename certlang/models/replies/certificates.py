@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from certlang.runtime.budget import charge
 from certlang.runtime.errors import Malformed
+from certlang.values.text import cut
 
 _MOST_PARSES = 5
 _NO_KEYWORD = r"(?!(?:if|else|for|in|not|and|or|lambda|expect)\b)"
@@ -24,6 +25,8 @@ _STATEMENT = re.compile(
     r"|\w++(?:\s*+,\s*+\*?\w++)*+\s*+(?:\([\w\s,=*]*+\)\s*+)?[-+|]?=(?!=))"
 )
 _CONTINUATION = re.compile(r"[ \t]++\S|[|&^/@.)\]}]|[-+*] ?[\w(\[{]\S*+(?! [a-z]+ [a-z])|if |else ")
+_OPERATOR = re.compile(r"\s*+(?:[|&^/@]|[-+*](?![-+*]))")
+_BULLET = re.compile(r"[-+*] ")
 _EXPECT = re.compile(r"\s*+expect\b")
 _NOT_CODE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
 _STARTS_AS_CODE = re.compile(
@@ -104,7 +107,10 @@ def _statement_end(text: str, start: int, limit: int) -> int:
     """Where a statement ends, with any `expect` after it."""
     stop, after_gap = start, False
     for place, line, is_open in _lines(text, start, limit):
-        goes_on = not after_gap and _CONTINUATION.match(line)
+        if after_gap and not is_open:
+            goes_on = bool(_OPERATOR.match(line)) and _resumes(text[place:limit], line)
+        else:
+            goes_on = bool(_CONTINUATION.match(line))
         if not line.strip() or line.lstrip().startswith("#"):
             after_gap |= not line.strip()
         elif place == start or is_open or goes_on or _EXPECT.match(line):
@@ -112,6 +118,17 @@ def _statement_end(text: str, start: int, limit: int) -> int:
         else:
             break
     return stop
+
+
+def _resumes(rest: str, line: str) -> bool:
+    """Whether the text after a blank line goes on with the expression before it."""
+    paragraph = re.split(r"\n\s*\n", rest, maxsplit=1)[0]
+    if not any(_answers_in(f"answer x\n{code}") for code in (line, paragraph)):
+        return False
+    if _BULLET.match(line):
+        message = f"`{cut(line, 40)}` may go on with the answer, or start a list"
+        raise Malformed("unclear", message, "put the certificate in a fenced block")
+    return True
 
 
 def _first_binding(text: str, floor: int, answer: int, stop: int) -> int:

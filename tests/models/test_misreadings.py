@@ -137,6 +137,8 @@ def test_the_faults_that_were_reported(shared):
         (r"\begin{pmatrix}1&1'\\1'&1\end{pmatrix}", "mols(n=2)", "valid", 1),
         ("(0,00),(0,01),(1,10),(1,11),(0,1)", "degdiam(d=3, k=4)", "malformed", None),
         ("(1.1,1.10),(1.10,1.2)", "degdiam(d=3, k=4)", "malformed", None),
+        (r"(a,\mathbf{a}),(\mathbf{a},b)", "degdiam(d=3, k=4)", "malformed", None),
+        (r"(\mathbf{a},b),(\mathbf{a},c)", "degdiam(d=3, k=4)", "valid", 3),
         ("0-1,1-2", "degdiam(d=3, k=4)", "malformed", None),
         ("1,1,1 -1", "labs(N=3)", "malformed", None),
     ],

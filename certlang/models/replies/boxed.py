@@ -38,6 +38,7 @@ _SPACE_AFTER_COMMA = re.compile(r",\s*+(?:\\(?:[ ,;:]|q?quad)\s*+|~)++")
 _SET_BRACE = re.compile(r"(?<![A-Za-z}^_])\{|\\lbrace")
 _INNER_SIGN = re.compile(r"[0-9]\s*+[-+]")
 _PRIMED = re.compile(r"\w++'++")
+_LETTER = re.compile(r"(\\(?:math(?:bf|cal|bb|frak|sf)|boldsymbol|bm)\s*+\{?)?\b([A-Za-z])\b")
 _LONGEST_PART = 300
 _NOT_OF_A_WORD = re.compile(r"""[\s{}"']""")
 
@@ -82,6 +83,7 @@ def read_boxed(text: str, shape: Shape, decimal: Decimals) -> Value:
                 value = _value(fitted, decimal)
                 if shape.allows("label"):
                     _refuse_merged_labels(fitted, decimal)
+                    _refuse_two_fonts(text)
                 _refuse_run_together(text, fitted)
                 return value
     return _value(_as_written(only or whole, _leaf(shape)), decimal)
@@ -287,6 +289,15 @@ def _refuse_merged_labels(fitted: _Fitted, decimal: Decimals) -> None:
             if (first := spellings.setdefault(_value(cell, decimal), text)) != text:
                 message = f"`{cut(first, 40)}` and `{cut(text, 40)}` may be one label or two"
                 raise Malformed("unclear", message, "number the labels 0, 1, 2, ...")
+
+
+def _refuse_two_fonts(text: str) -> None:
+    """Fonts are dropped in reading, so a letter in two of them would be one label."""
+    fonts: dict[str, str] = {}
+    for font, letter in dict.fromkeys(_LETTER.findall(text)):
+        if fonts.setdefault(letter, font) != font:
+            message = f"`{letter}` is written in two fonts, and may be one label or two"
+            raise Malformed("unclear", message, "number the labels 0, 1, 2, ...")
 
 
 def _cells(fitted: _Fitted) -> Iterator[_Cell]:

@@ -63,9 +63,8 @@ def read_boxed(text: str, shape: Shape, decimal: Decimals) -> Value:
         text = grouped[1].replace(",", "")
     if NUMBER in _options(shape) and _COMMA_THOUSANDS.fullmatch(text):
         raise _two_options()
-    if _has_two_list_options(shape) and _SET_BRACE.search(
-        text
-    ):  # a set and a list are nested alike
+    # A set and a list are nested alike, so braces cannot choose between them.
+    if _has_two_list_options(shape) and _SET_BRACE.search(text):
         raise _two_options()
     whole = parse(text)
     if not whole.rows:
@@ -153,8 +152,10 @@ def _fit_choice(node: Node, shape: Shape, exact: bool) -> _Fitted | None:
     if all(each == fits[0] for each in fits):
         return fits[0] if fits else None
     has_word = any(isinstance(each, _Cell) and each.kind != "number" for each in fits)
-    if isinstance(node, Group) and not has_word and _as_written(node, "number") in fits:
-        return _as_written(node, "number")
+    if isinstance(node, Group) and not has_word:
+        written = _as_written(node, "number")
+        if written in fits:
+            return written
     raise _two_options()
 
 
@@ -252,8 +253,7 @@ def _refuse_run_together(text: str, fitted: _Fitted) -> None:
     if not isinstance(first, _Cell):
         return
     if first.kind == "label" and count == 1 and len(first.text) > 1:
-        message = f"`{cut(first.text, 40)}` may be one entry or several; put commas between entries"
-        raise Malformed("unclear", message)
+        raise _one_or_several(first.text)
     text = _SPACE_AFTER_COMMA.sub(", ", text.replace("\\text{,}", ","))
     found = _GROUPED_WITH_ZERO.search(text)
     if depth == 1 and re.search("[0-9], [0-9]", text) and not _TIGHT_COMMA.search(text):
@@ -263,6 +263,11 @@ def _refuse_run_together(text: str, fitted: _Fitted) -> None:
         raise Malformed("unclear", message)
     if depth == 1 and first.kind == "number" and "," in text:
         _refuse_mixed_separators(text)
+
+
+def _one_or_several(cell: str) -> Malformed:
+    message = f"`{cut(cell, 40)}` may be one entry or several; put commas between entries"
+    return Malformed("unclear", message)
 
 
 def _refuse_mixed_separators(text: str) -> None:
@@ -337,8 +342,7 @@ def _value(fitted: _Fitted, decimal: Decimals) -> Value:
         return int(text)
     text = _unquoted(text)
     if kind in ("label", "sign") and _INNER_SIGN.search(text):
-        message = f"`{cut(text, 40)}` may be one entry or several; put commas between entries"
-        raise Malformed("unclear", message)
+        raise _one_or_several(text)
     if kind == "truth":
         return {"true": True, "false": False}.get(text.lower(), text)
     if kind == "label" and (text.isidentifier() or _PRIMED.fullmatch(text)):

@@ -26,6 +26,7 @@ _STATEMENT = re.compile(
 )
 _CONTINUATION = re.compile(r"[ \t]++\S|[|&^/@.)\]}]|[-+*] ?[\w(\[{]\S*+(?! [a-z]+ [a-z])|if |else ")
 _OPERATOR = re.compile(r"\s*+(?:[|&^/@]|[-+*](?![-+*]))")
+_GAP = re.compile(r"\n\s*\n")
 _BULLET = re.compile(r"[-+*] ")
 _EXPECT = re.compile(r"\s*+expect\b")
 _NOT_CODE = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
@@ -108,7 +109,7 @@ def _statement_end(text: str, start: int, limit: int) -> int:
     stop, after_gap = start, False
     for place, line, is_open in _lines(text, start, limit):
         if after_gap and not is_open:
-            goes_on = bool(_OPERATOR.match(line)) and _resumes(text[place:limit], line)
+            goes_on = bool(_OPERATOR.match(line)) and _resumes(line, text, place, limit)
         else:
             goes_on = bool(_CONTINUATION.match(line))
         if not line.strip() or line.lstrip().startswith("#"):
@@ -120,9 +121,10 @@ def _statement_end(text: str, start: int, limit: int) -> int:
     return stop
 
 
-def _resumes(rest: str, line: str) -> bool:
+def _resumes(line: str, text: str, place: int, limit: int) -> bool:
     """Whether the text after a blank line goes on with the expression before it."""
-    paragraph = re.split(r"\n\s*\n", rest, maxsplit=1)[0]
+    gap = _GAP.search(text, place, limit)
+    paragraph = text[place : gap.start() if gap else limit]
     if not any(_answers_in(f"answer x\n{code}") for code in (line, paragraph)):
         return False
     if _BULLET.match(line):
